@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.18)
+project(pendsweep VERSION 1.0.0 LANGUAGES C
+  DESCRIPTION "Parameter sweeps of pendulum and contact models on OpenCL and OpenMP")
+
+option(PENDSWEEP_TESTS "Build the tests" OFF)
+option(PENDSWEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PENDSWEEP_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Results have the same bits everywhere only while the compiler fuses and reorders nothing.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wstrict-prototypes)
+if(PENDSWEEP_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PENDSWEEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+include(cmake/kernels.cmake)
+
+file(GLOB core_sources CONFIGURE_DEPENDS host/*/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/host/(cli|cluster)/[^/]*$")
+add_library(pendsweep_core STATIC ${core_sources} ${PENDSWEEP_GENERATED})
+target_include_directories(pendsweep_core PUBLIC host host/include kernels)
+target_include_directories(pendsweep_core SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+target_compile_definitions(pendsweep_core PUBLIC _GNU_SOURCE PENDSWEEP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pendsweep_core PUBLIC ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} PkgConfig::YAML
+  OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+if(EXISTS "${PROJECT_SOURCE_DIR}/host/cli/main.c")
+  add_executable(pendsweep ${cli_sources})
+  target_link_libraries(pendsweep PRIVATE pendsweep_core)
+endif()
+
+if(PENDSWEEP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,42 @@
+/* Finds what can compute on this node, and chooses. */
+#ifndef PS_DEVICES_H
+#define PS_DEVICES_H
+
+#include "support/error.h"
+#include "sweep/sweep.h"
+
+enum { PS_MAX_DEVICES = 32 };
+
+typedef enum { PS_AUTO, PS_OPENCL, PS_OPENMP } ps_backend_kind;
+extern const char *const ps_backend_names[]; /* ends with NULL */
+
+typedef struct {
+    ps_backend_kind backend;
+    int number;     /* what --device calls it; −1 for OpenMP */
+    char name[256]; /* the device, or the CPU's instruction set and threads */
+    bool is_gpu;
+    int compute_units;    /* threads, on OpenMP */
+    uint64_t memory;      /* the largest buffer, in bytes; 0 for OpenMP */
+    const char *obstacle; /* why it cannot run sweeps, or NULL */
+    void *handle;
+} ps_device;
+
+typedef struct {
+    ps_device items[PS_MAX_DEVICES];
+    int count;
+    char note[512]; /* why these were chosen, or why there is no OpenCL device; may be empty */
+} ps_devices;
+
+typedef struct {
+    ps_backend_kind backend;
+    const char *devices;         /* "all", numbers between commas, or NULL */
+    int threads;                 /* 0 for as many as the CPU affinity allows */
+    int local_rank, local_ranks; /* of the processes that share this node; 0 and 0 when alone */
+} ps_device_request;
+
+/* OpenMP first, then every OpenCL device. */
+bool ps_devices_list(ps_devices *devices, ps_error *error);
+
+bool ps_devices_choose(const ps_sweep *sweep, ps_device_request request, ps_devices *chosen, ps_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+/* YAML or CSV in, a validated sweep out. On failure these return NULL and fill in the error. */
+#ifndef PS_CONFIG_H
+#define PS_CONFIG_H
+
+#include "support/error.h"
+#include "sweep/sweep.h"
+
+/* Each override is KEY=VALUE, as given to --set. */
+typedef struct {
+    const char *const *items;
+    int count;
+} ps_overrides;
+
+ps_sweep *ps_sweep_from_file(const char *path, ps_overrides overrides, ps_error *error);
+
+/* `name` stands for the text in messages; a case list is found relative to it. */
+ps_sweep *ps_sweep_from_text(const char *text, const char *name, ps_overrides overrides, ps_error *error);
+
+/* Gives the values that a parameter has in a case list. */
+typedef bool ps_column_reader(void *context, const char *parameter, uint64_t count, double *values,
+                              ps_error *error);
+
+/* The sweep of a result, from its resolved config. A case list is taken from `read`: its file may be gone. */
+ps_sweep *ps_sweep_restore(const char *config, const char *name, ps_column_reader *read, void *context,
+                           ps_error *error);
+
+/* One case of a sweep as a sweep without dimensions: every input fixed at the very same value. */
+ps_sweep *ps_sweep_of_case(const ps_sweep *sweep, uint64_t case_number, ps_overrides overrides,
+                           ps_error *error);
+
+void ps_sweep_free(ps_sweep *sweep);
+
+/* True when both give the same result. Otherwise the error's message names the first key that differs. */
+bool ps_sweep_same(const ps_sweep *stored, const ps_sweep *given, ps_error *error);
+
+#endif

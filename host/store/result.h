@@ -1,0 +1,30 @@
+/* Reads a result file, whole or partial. */
+#ifndef PS_RESULT_H
+#define PS_RESULT_H
+
+#include "support/error.h"
+#include "sweep/sweep.h"
+
+typedef struct ps_result ps_result;
+
+/* Opens PATH, or PATH.partial when only that exists, also while a run is writing it. */
+ps_result *ps_result_open(const char *path, ps_error *error);
+void ps_result_close(ps_result *result);
+
+const ps_sweep *ps_result_sweep(const ps_result *result);
+int ps_result_numerics_version(const ps_result *result);
+
+/* False for a partial file, where a case whose status is pending has no values and no attractor is numbered.
+ */
+bool ps_result_is_complete(const ps_result *result);
+
+/* Elements first .. first + count − 1 of one of the sweep's variables, counted in the file's order, the inner
+ * dimension included. Integers come as doubles, and a PS_KIND_NAME as its index. */
+bool ps_result_read(ps_result *result, const ps_variable *variable, uint64_t first, uint64_t count,
+                    double *values, ps_error *error);
+
+/* The reverse, for the attractor pass, which is handed a result that is open for writing. */
+bool ps_result_write(ps_result *result, const ps_variable *variable, uint64_t first, uint64_t count,
+                     const double *values, ps_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+#include "sweep/catalog.h"
+
+#include <math.h>
+#include <stddef.h>
+
+const char *const ps_study_names[] = {"simulate", "timing", "basin", NULL};
+const char *const ps_integrator_names[] = {"euler", "symplectic_euler", "rk4", "dopri5", "exact", NULL};
+const char *const ps_events_names[] = {"step_end", "bisect", "locate", NULL};
+const char *const ps_status_names[] = {"pending", "ok", "sank", "diverged", "step_limit", "invalid", NULL};
+const char *const ps_kind_names[] = {"none", "rest", "rotation", "periodic", "chaotic", NULL};
+
+const ps_field ps_settings[PS_SETTING_COUNT] = {
+    [PS_SET_INTEGRATOR] = {"integrator", NULL, "method between two macro points", PS_EXACT,
+                           .domain = PS_CHOICE, .choices = ps_integrator_names},
+    [PS_SET_EVENTS] = {"events", NULL, "how contacts are found", PS_LOCATE, .domain = PS_CHOICE,
+                       .choices = ps_events_names},
+    [PS_SET_SUBSTEPS] = {"substeps", "1", "fixed steps in a macro step", 1, .domain = PS_COUNT},
+    [PS_SET_STEP_PHASE] = {"step_phase", "1", "shift of the macro points, in macro steps", 0,
+                           .domain = PS_FRACTION},
+    [PS_SET_RTOL] = {"rtol", "1", "relative tolerance of dopri5", 1e-6, .domain = PS_POSITIVE},
+    [PS_SET_ATOL] = {"atol", "1", "absolute tolerance of dopri5", 1e-9, .domain = PS_POSITIVE},
+    [PS_SET_EVENT_TOL] = {"event_tol", "s", "bracket at which bisect stops", 1e-8, .domain = PS_POSITIVE},
+    [PS_SET_REST_SPEED] = {"rest_speed", "1",
+                           "rebound speed below which the body rests, in the model's units", 1e-6,
+                           .domain = PS_POSITIVE},
+    [PS_SET_DT] = {"dt", "s", "macro step", NAN, "none", .domain = PS_POSITIVE},
+};

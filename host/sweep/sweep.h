@@ -1,0 +1,105 @@
+/* A validated, immutable sweep: what config/ makes and everything else reads. Safe to share between threads.
+ *
+ * Cases are numbered in the file's order: setting · physical_count + physical, where `setting` runs over the
+ * solver dimensions and `physical` over the rest, the last dimension fastest. */
+#ifndef PS_SWEEP_H
+#define PS_SWEEP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "sweep/catalog.h"
+
+enum { PS_MAX_DIMENSIONS = PS_SETTING_COUNT + PS_MAX_PARAMETERS, PS_MAX_VARIABLES = 96 };
+
+typedef struct {
+    const char *name; /* its input's name, or "case" for samples and case lists */
+    uint64_t length;
+    uint64_t stride; /* in settings for a solver dimension, else in physical cases */
+    bool is_start;   /* only initial states vary along it */
+} ps_dimension;
+
+/* A parameter or a solver setting. Several share the dimension "case". */
+typedef struct {
+    const ps_field *field;
+    int dimension;            /* index into the sweep's dimensions, or −1 when fixed */
+    double value;             /* when fixed */
+    struct ps_series *series; /* private to config/: read it through ps_input_values */
+} ps_input;
+
+typedef enum {
+    PS_FLOAT64,
+    PS_INT64,
+    PS_INT32,
+    PS_INT8,
+    PS_KIND_NAME /* text: one of ps_kind_names */
+} ps_type;
+
+/* Which of the sweep's dimensions a variable has. */
+typedef enum {
+    PS_PER_CASE,       /* all */
+    PS_PER_PHYSICAL,   /* no solver dimensions: the reference */
+    PS_PER_COMBINATION /* those that are not starts: the attractor table */
+} ps_scope;
+
+/* The dimension that follows them. */
+typedef enum { PS_SCALAR, PS_CONTACT, PS_TIME, PS_SECTION, PS_ATTRACTOR_ID, PS_INNER_COUNT } ps_inner;
+
+typedef struct {
+    char name[40], long_name[120];
+    const char *units; /* NULL for flags and text */
+    ps_type type;
+    ps_scope scope;
+    ps_inner inner;
+    int slot; /* the kernel output PS_OUT_*, or −1 when the attractor pass writes it */
+} ps_variable;
+
+typedef struct ps_sweep {
+    const ps_model_info *model;
+    int study;
+    double t_end;
+    double max_steps; /* 0 for the default */
+    ps_input settings[PS_SETTING_COUNT];
+    ps_input parameters[PS_MAX_PARAMETERS]; /* in the model's order */
+
+    ps_dimension dimensions[PS_MAX_DIMENSIONS];
+    int solver_rank, rank; /* the first solver_rank dimensions are the solver's */
+    uint64_t setting_count, physical_count, case_count;
+
+    bool has_wall;
+    bool is_driven; /* in at least one case */
+    /* PS_SCALAR: 1; then record.contacts, trajectory samples, record.section, basin.max_attractors. 0 if
+     * unused. */
+    uint64_t inner_length[PS_INNER_COUNT];
+    uint64_t compared_contacts;
+    double sample_interval; /* record.trajectory.every; sample i is at i times this */
+    double basin_tolerance;
+
+    ps_variable variables[PS_MAX_VARIABLES]; /* what is stored; the first is status */
+    int variable_count;
+
+    char *config; /* the resolved config, as YAML that gives this sweep again */
+} ps_sweep;
+
+/* Values first .. first + count − 1 along the input's dimension; a fixed input repeats its value. */
+void ps_input_values(const ps_input *input, uint64_t first, uint64_t count, double *values);
+
+/* The index along a dimension of a case. */
+static inline uint64_t ps_case_index(const ps_sweep *sweep, uint64_t case_number, int dimension)
+{
+    const ps_dimension *d = &sweep->dimensions[dimension];
+    uint64_t number = dimension < sweep->solver_rank ? case_number / sweep->physical_count
+                                                     : case_number % sweep->physical_count;
+    return number / d->stride % d->length;
+}
+
+/* The value that an input has in a case. */
+static inline double ps_case_value(const ps_sweep *sweep, uint64_t case_number, const ps_input *input)
+{
+    double value = input->value;
+    if (input->dimension >= 0)
+        ps_input_values(input, ps_case_index(sweep, case_number, input->dimension), 1, &value);
+    return value;
+}
+
+#endif

@@ -1,0 +1,190 @@
+#include "sweep/variables.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *const ps_inner_names[PS_INNER_COUNT] = {NULL, "contact", "time", "section", "attractor_id"};
+
+enum {
+    WALL = 1,
+    NO_WALL = 2,
+    TIMING = 4,
+    BASIN = 8,
+    DRIVE = 16,
+    MACRO_STEP = 32,
+    ENERGY = 64,
+    NAMED = 128,
+    FORCED = 256,
+    NAMED_UNLESS_TIMING = 512
+};
+
+/* Whose name replaces %s, and whose units apply when the row has none. */
+typedef enum { NO_QUANTITY, POSITION, VELOCITY, EACH_STATE, EACH_QUANTITY, MODEL_ENERGY } subject;
+
+typedef struct {
+    const char *name, *long_name, *units;
+    int slot;
+    unsigned needs;
+    subject of;
+    ps_type type;
+    ps_inner inner;
+    ps_scope scope;
+} row;
+
+#define TABLE .inner = PS_ATTRACTOR_ID, .scope = PS_PER_COMBINATION
+#define REFERENCE .scope = PS_PER_PHYSICAL
+
+static const row rows[] = {
+    {"status", "outcome of the case", NULL, PS_OUT_STATUS, FORCED, .type = PS_INT8},
+    {"steps", "integrator steps", "1", PS_OUT_STEPS, .type = PS_INT64},
+    {"%s_end", "%s at the end", NULL, PS_OUT_POSITION_END, .of = EACH_STATE},
+
+    {"contact_count", "number of contacts", "1", PS_OUT_CONTACT_COUNT, WALL, .type = PS_INT64},
+    {"contact_time", "time of the contact", "s", PS_OUT_CONTACT_TIME, WALL, .inner = PS_CONTACT},
+    {"impact_speed", "speed into the wall", NULL, PS_OUT_IMPACT_SPEED, WALL, VELOCITY, .inner = PS_CONTACT},
+    {"penetration", "depth when the reset is applied", NULL, PS_OUT_PENETRATION, WALL, POSITION,
+     .inner = PS_CONTACT},
+    {"last_contact_time", "time of the last contact", "s", PS_OUT_LAST_CONTACT_TIME, .needs = WALL},
+    {"max_penetration", "largest depth at a macro point or reset", NULL, PS_OUT_MAX_PENETRATION, WALL,
+     .of = POSITION},
+    {"rest_time", "time of first coming to rest on the wall", "s", PS_OUT_REST_TIME, .needs = WALL},
+
+    {"ref_contact_count", "number of contacts of the reference", "1", PS_OUT_CONTACT_COUNT, TIMING | WALL,
+     .type = PS_INT64, REFERENCE},
+    {"ref_contact_time", "time of the reference's contact", "s", PS_OUT_CONTACT_TIME, TIMING | WALL,
+     .inner = PS_CONTACT, REFERENCE},
+    {"ref_%s_end", "%s of the reference at the end", NULL, PS_OUT_POSITION_END, TIMING, EACH_STATE,
+     REFERENCE},
+    {"timing_error", "contact time minus the reference's", "s", PS_OUT_TIMING_ERROR, TIMING | WALL,
+     .inner = PS_CONTACT},
+    {"matched_contacts", "contacts matched with the reference's", "1", PS_OUT_MATCHED_CONTACTS, TIMING | WALL,
+     .type = PS_INT32},
+    {"max_timing_error", "largest absolute timing error", "s", PS_OUT_MAX_TIMING_ERROR,
+     .needs = TIMING | WALL},
+    {"end_error", "distance of %s from the reference at the end", NULL, PS_OUT_END_ERROR, TIMING,
+     .of = POSITION},
+    {"energy_error", "energy minus the reference's at the end", NULL, PS_OUT_ENERGY_ERROR, TIMING | ENERGY,
+     .of = MODEL_ENERGY},
+    {"macro_steps", "macro steps, retries included", "1", PS_OUT_MACRO_STEPS, TIMING, .type = PS_INT64},
+
+    {"attractor", "attractor number (-1 undecided, -2 beyond max_attractors)", "1", -1, BASIN,
+     .type = PS_INT32},
+    {"winding", "whole turns from 0 to the well it rests in", "1", PS_OUT_WINDING, .needs = BASIN},
+    {"settle_time", "time at which it came within tolerance of its attractor", "s", PS_OUT_SETTLE_TIME,
+     .needs = BASIN},
+    {"period", "period in drive periods", "1", PS_OUT_PERIOD, .needs = BASIN},
+    {"mean_velocity", "mean of %s on the attractor", NULL, PS_OUT_MEAN_VELOCITY, BASIN, .of = VELOCITY},
+    {"dt_used", "macro step that divides the drive's period", "s", PS_OUT_DT_USED,
+     .needs = BASIN | DRIVE | MACRO_STEP},
+    {"section_%s", "%s at multiples of the drive's period", NULL, PS_OUT_SECTION_POSITION, BASIN | DRIVE,
+     EACH_STATE, .inner = PS_SECTION},
+    {"attractor_kind", "kind of attractor", NULL, -1, BASIN | FORCED, .type = PS_KIND_NAME, TABLE},
+    {"attractor_%s", "%s at one point of the attractor", NULL, -1, BASIN | FORCED, EACH_STATE, TABLE},
+    {"attractor_period", "period of the attractor in drive periods", "1", -1, BASIN | FORCED, TABLE},
+    {"attractor_fraction", "share of the starts that end on the attractor", "1", -1, BASIN | FORCED, TABLE},
+    {"attractor_fraction_error", "standard error of that share", "1", -1, BASIN | FORCED, TABLE},
+    {"signature_class", "kind, period and turns of the attractor, packed", "1", PS_OUT_SIGNATURE_CLASS,
+     BASIN | FORCED, .type = PS_INT32},
+    {"signature_%s", "%s at one point of the case's attractor", NULL, PS_OUT_SIGNATURE_POSITION,
+     BASIN | FORCED, .of = EACH_STATE},
+    {"signature_a", "first fingerprint of the attractor", "1", PS_OUT_SIGNATURE_A, .needs = BASIN | FORCED},
+    {"signature_b", "second fingerprint of the attractor", "1", PS_OUT_SIGNATURE_B, .needs = BASIN | FORCED},
+
+    {"max_state_error", "largest error of %s at a macro point, over the reference's largest magnitude", "1",
+     PS_OUT_MAX_STATE_ERROR, NAMED | MACRO_STEP, .of = POSITION},
+    {"lyapunov", "largest Lyapunov exponent", "1/s", PS_OUT_LYAPUNOV, .needs = NAMED | NO_WALL},
+    {"%s_min", "smallest %s", NULL, PS_OUT_MIN, NAMED, .of = EACH_QUANTITY},
+    {"%s_max", "largest %s", NULL, PS_OUT_MAX, NAMED, .of = EACH_QUANTITY},
+
+    {"%s", NULL, NULL, PS_OUT_TRAJECTORY, 0, EACH_QUANTITY, .inner = PS_TIME},
+    {"in_contact", "1 when at or beyond the wall", "1", PS_OUT_IN_CONTACT, WALL, .type = PS_INT8,
+     .inner = PS_TIME},
+    {"ref_%s", "%s of the reference", NULL, PS_OUT_TRAJECTORY, NAMED_UNLESS_TIMING, EACH_STATE,
+     .inner = PS_TIME, REFERENCE},
+};
+
+static const char *obstacle(const ps_sweep *sweep, const row *r)
+{
+    const ps_input *dt = &sweep->settings[PS_SET_DT];
+    if ((r->needs & TIMING) && sweep->study != PS_TIMING)
+        return "needs `study: timing`";
+    if ((r->needs & BASIN) && sweep->study != PS_BASIN)
+        return "needs `study: basin`";
+    if ((r->needs & WALL) && !sweep->has_wall)
+        return "needs a wall";
+    if ((r->needs & NO_WALL) && sweep->has_wall)
+        return "cannot be computed with a wall, where the motion is not smooth";
+    if ((r->needs & DRIVE) && !sweep->is_driven)
+        return "needs a periodic drive";
+    if ((r->needs & MACRO_STEP) && dt->dimension < 0 && isnan(dt->value))
+        return "needs `solver.dt`";
+    if ((r->needs & ENERGY) && !sweep->model->energy_units)
+        return "needs a model that has an energy";
+    if (sweep->inner_length[r->inner] > 0)
+        return NULL;
+    if (r->inner == PS_TIME)
+        return "needs `record.trajectory`";
+    return r->inner == PS_SECTION ? "needs `record.section`" : "needs `record.contacts` above 0";
+}
+
+static ps_availability availability(const ps_sweep *sweep, const row *r)
+{
+    if (obstacle(sweep, r))
+        return PS_UNAVAILABLE;
+    if (r->needs & FORCED)
+        return PS_ALWAYS;
+    bool named = (r->needs & NAMED) || ((r->needs & NAMED_UNLESS_TIMING) && sweep->study != PS_TIMING);
+    return named ? PS_BY_NAME : PS_BY_DEFAULT;
+}
+
+static void fill_in(char *text, size_t size, const char *pattern, const char *name)
+{
+    const char *gap = strstr(pattern, "%s");
+    if (gap)
+        snprintf(text, size, "%.*s%s%s", (int)(gap - pattern), pattern, name, gap + 2);
+    else
+        snprintf(text, size, "%s", pattern);
+}
+
+/* The i-th variable of a row. */
+static ps_offer make_offer(const ps_sweep *sweep, const row *r, int i)
+{
+    const ps_quantity *quantity = &sweep->model->quantities[r->of == VELOCITY ? 1 : i];
+    ps_variable v = {.units = r->units, .type = r->type, .scope = r->scope, .inner = r->inner};
+    v.slot = r->slot < 0 ? -1 : r->slot + i;
+    fill_in(v.name, sizeof v.name, r->name, quantity->name);
+    fill_in(v.long_name, sizeof v.long_name, r->long_name ? r->long_name : quantity->help, quantity->name);
+    if (!v.units && r->of != NO_QUANTITY)
+        v.units = r->of == MODEL_ENERGY ? sweep->model->energy_units : quantity->units;
+    return (ps_offer){v, availability(sweep, r), obstacle(sweep, r)};
+}
+
+int ps_offer_variables(const ps_sweep *sweep, ps_offer offers[PS_MAX_VARIABLES])
+{
+    const ps_model_info *model = sweep->model;
+    int count = 0;
+    for (const row *r = rows; r < rows + sizeof rows / sizeof *rows; r++) {
+        int repeats = r->of == EACH_QUANTITY ? model->quantity_count : r->of == EACH_STATE ? 2 : 1;
+        for (int i = 0; i < repeats; i++)
+            offers[count++] = make_offer(sweep, r, i);
+    }
+    for (int i = 0; i < model->quantity_count; i++) {
+        const row summaries[] = {{model->quantities[i].span_name, "largest minus smallest %s", NULL,
+                                  PS_OUT_SPAN, .of = EACH_QUANTITY},
+                                 {model->quantities[i].peak_name, "largest magnitude of %s", NULL,
+                                  PS_OUT_PEAK, .of = EACH_QUANTITY}};
+        for (int j = 0; j < 2; j++)
+            if (summaries[j].name)
+                offers[count++] = make_offer(sweep, &summaries[j], i);
+    }
+    return count;
+}
+
+const ps_variable *ps_find_variable(const ps_sweep *sweep, const char *name)
+{
+    for (int i = 0; i < sweep->variable_count; i++)
+        if (strcmp(sweep->variables[i].name, name) == 0)
+            return &sweep->variables[i];
+    return NULL;
+}

@@ -1,0 +1,112 @@
+/* What the host tells a kernel. Every field is 8 bytes wide, so C and OpenCL C lay it out alike. */
+#ifndef PS_JOB_H
+#define PS_JOB_H
+
+#ifdef __OPENCL_VERSION__
+typedef long ps_int;
+#else
+#include <stdint.h>
+typedef int64_t ps_int;
+#endif
+
+/* Raise it with any change to the bits of a result. */
+#define PS_NUMERICS_VERSION 1
+
+enum { PS_MAX_PARAMETERS = 16, PS_MAX_QUANTITIES = 6, PS_MAX_PERIOD = 32 };
+
+enum { PS_PENDING, PS_OK, PS_SANK, PS_DIVERGED, PS_STEP_LIMIT, PS_INVALID, PS_STATUS_COUNT };
+enum { PS_SIMULATE, PS_TIMING, PS_BASIN, PS_STUDY_COUNT };
+enum { PS_EULER, PS_SYMPLECTIC_EULER, PS_RK4, PS_DOPRI5, PS_EXACT, PS_INTEGRATOR_COUNT };
+enum { PS_STEP_END, PS_BISECT, PS_LOCATE, PS_EVENTS_COUNT };
+enum { PS_UNDECIDED, PS_REST, PS_ROTATION, PS_PERIODIC, PS_CHAOTIC, PS_KIND_COUNT };
+
+/* The solver settings that can be axes, in the order of their dimensions. */
+enum {
+    PS_SET_INTEGRATOR,
+    PS_SET_EVENTS,
+    PS_SET_SUBSTEPS,
+    PS_SET_STEP_PHASE,
+    PS_SET_RTOL,
+    PS_SET_ATOL,
+    PS_SET_EVENT_TOL,
+    PS_SET_REST_SPEED,
+    PS_SET_DT,
+    PS_SETTING_COUNT
+};
+
+/* What a kernel can write. A quantity is a state or an observable; its slots are SLOT + its index. */
+enum {
+    PS_OUT_STATUS,
+    PS_OUT_STEPS,
+    PS_OUT_POSITION_END,
+    PS_OUT_VELOCITY_END,
+    PS_OUT_CONTACT_COUNT,
+    PS_OUT_CONTACT_TIME,
+    PS_OUT_IMPACT_SPEED,
+    PS_OUT_PENETRATION,
+    PS_OUT_LAST_CONTACT_TIME,
+    PS_OUT_MAX_PENETRATION,
+    PS_OUT_REST_TIME,
+    PS_OUT_TIMING_ERROR,
+    PS_OUT_MATCHED_CONTACTS,
+    PS_OUT_MAX_TIMING_ERROR,
+    PS_OUT_END_ERROR,
+    PS_OUT_ENERGY_ERROR,
+    PS_OUT_MACRO_STEPS,
+    PS_OUT_MAX_STATE_ERROR,
+    PS_OUT_LYAPUNOV,
+    PS_OUT_DT_USED,
+    PS_OUT_WINDING,
+    PS_OUT_SETTLE_TIME,
+    PS_OUT_PERIOD,
+    PS_OUT_MEAN_VELOCITY,
+    PS_OUT_SECTION_POSITION,
+    PS_OUT_SECTION_VELOCITY,
+    PS_OUT_SIGNATURE_CLASS,
+    PS_OUT_SIGNATURE_POSITION,
+    PS_OUT_SIGNATURE_VELOCITY,
+    PS_OUT_SIGNATURE_A,
+    PS_OUT_SIGNATURE_B,
+    PS_OUT_IN_CONTACT,
+    PS_OUT_TRAJECTORY,
+    PS_OUT_MIN = PS_OUT_TRAJECTORY + PS_MAX_QUANTITIES,
+    PS_OUT_MAX = PS_OUT_MIN + PS_MAX_QUANTITIES,
+    PS_OUT_SPAN = PS_OUT_MAX + PS_MAX_QUANTITIES,  /* max − min */
+    PS_OUT_PEAK = PS_OUT_SPAN + PS_MAX_QUANTITIES, /* the largest magnitude */
+    PS_OUT_COUNT = PS_OUT_PEAK + PS_MAX_QUANTITIES
+};
+
+/* A basin case's signature says which attractor it ended on, without knowing the others.
+ *   class     kind + PS_CLASS_PERIOD · period + PS_CLASS_TURNS · turns, where period is in drive periods (0
+ * if there is none) and turns is the signed number of turns in one cycle; 0 when undecided position, velocity
+ * one point of the attractor, the angle in (−π, π] a, b      chaotic: whole numbers whose PS_SIGNATURE_BITS
+ * bits mark the cells of angle (a) and of velocity (b) that its section visited; otherwise two means over the
+ * cycle, which agree within twice the basin tolerance between cases of one class on one attractor */
+enum { PS_CLASS_PERIOD = 8, PS_CLASS_TURNS = 512, PS_SIGNATURE_BITS = 52 };
+
+/* Where an input's value is: table[offset + (index + skip) / stride % count]. */
+typedef struct {
+    ps_int offset, skip, stride, count;
+} ps_source;
+
+/* One pass over a batch: cases first_case .. first_case + case_count − 1, all with one integrator. Case i has
+ * the batch's solver setting i / physical_count and its physical case i % physical_count. */
+typedef struct {
+    ps_int first_case, case_count, physical_count;
+    ps_int study;
+    ps_int is_reference; /* fill the reference's notes, where other passes of a timing study read them */
+    ps_int notes;        /* offset of those notes in the output buffer, or −1 */
+    ps_int stored_contacts, compared_contacts, stored_sections, samples;
+    double t_end;
+    double max_steps; /* 0 for the default */
+    double sample_interval;
+    double basin_tolerance;
+    ps_source settings[PS_SETTING_COUNT];
+    ps_source parameters[PS_MAX_PARAMETERS];
+    ps_int output[PS_OUT_COUNT]; /* offset in the output buffer, or −1 when not recorded */
+} ps_job;
+
+/* The reference's notes are rows of physical_count values; compared_contacts + 1 rows of times come last. */
+enum { PS_NOTE_STATUS, PS_NOTE_POSITION, PS_NOTE_VELOCITY, PS_NOTE_CONTACT_COUNT, PS_NOTE_CONTACT_TIME };
+
+#endif
