@@ -31,6 +31,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
+include(cmake/embed.cmake)
 include(cmake/kernels.cmake)
 
 file(GLOB core_sources CONFIGURE_DEPENDS host/*/*.c)
@@ -43,10 +44,17 @@ target_link_libraries(pendsweep_core PUBLIC ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIE
   OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
-if(EXISTS "${PROJECT_SOURCE_DIR}/host/cli/main.c")
-  add_executable(pendsweep ${cli_sources})
-  target_link_libraries(pendsweep PRIVATE pendsweep_core)
-endif()
+file(GLOB examples CONFIGURE_DEPENDS configs/*.yaml)
+pendsweep_embed(cli_examples "${PROJECT_BINARY_DIR}/generated/examples.c" configs ${examples})
+add_executable(pendsweep ${cli_sources} "${PROJECT_BINARY_DIR}/generated/examples.c")
+target_link_libraries(pendsweep PRIVATE pendsweep_core)
+target_compile_definitions(pendsweep PRIVATE PENDSWEEP_DATA_FROM_PROGRAM="../share/pendsweep")
+include(cmake/mpi.cmake OPTIONAL)
+
+# The build tree's program finds the plots beside itself.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts/pendsweep_plot" "${PROJECT_BINARY_DIR}/python/pendsweep_plot"
+  SYMBOLIC)
 
 if(PENDSWEEP_TESTS)
   enable_testing()
