@@ -1,0 +1,84 @@
+#include "cli/help.h"
+
+#include <string.h>
+
+enum { PAGE_WIDTH = 100, HELP_COLUMN = 28 };
+
+const cli_command *const cli_commands[] = {&cli_run,   &cli_report,  &cli_replay, &cli_export,  &cli_plot,
+                                           &cli_merge, &cli_devices, &cli_models, &cli_example, NULL};
+
+const char cli_description[] =
+    "pendsweep runs a pendulum or contact model over millions of cases, on OpenCL or OpenMP, into one HDF5 "
+    "file. It tells which macro step, integrator and event handling keep the error of contact times under a "
+    "limit, and maps basins of attraction.";
+
+const char cli_first_steps[] = "pendsweep example contact_timing > timing.yaml\n"
+                               "pendsweep run timing.yaml\n"
+                               "pendsweep report timing.h5 --max-penetration 0.01\n"
+                               "pendsweep plot timing.h5 -o timing.png\n";
+
+const char cli_exit_statuses[] =
+    "0 done, 1 failure while running, 2 bad input or usage, 3 no choice meets the "
+    "limit of report, 75 stopped early and resumable.";
+
+/* Fills lines between `indent`, where the cursor is, and the page's edge. */
+static void print_wrapped(FILE *stream, const char *text, int indent)
+{
+    int column = indent;
+    for (text += strspn(text, " \n"); *text; text += strspn(text, " \n")) {
+        int length = (int)strcspn(text, " \n");
+        if (column > indent && column + 1 + length > PAGE_WIDTH)
+            column = fprintf(stream, "\n%*s", indent, "") - 1;
+        column += fprintf(stream, "%s%.*s", column > indent ? " " : "", length, text);
+        text += length;
+    }
+    fputc('\n', stream);
+}
+
+static void print_examples(FILE *stream, const char *lines)
+{
+    fputs("\nExamples:\n", stream);
+    for (; *lines; lines += strspn(lines, "\n")) {
+        int length = (int)strcspn(lines, "\n");
+        fprintf(stream, "  %.*s\n", length, lines);
+        lines += length;
+    }
+}
+
+static void print_option(const cli_option *option)
+{
+    int column =
+        printf("  %s%s%s", option->alias ? option->alias : "  ", option->alias ? ", " : "  ", option->name);
+    if (option->value)
+        column += printf(" %s%s", option->value, option->repeats ? "..." : "");
+    if (column + 2 > HELP_COLUMN)
+        column = printf("\n") - 1;
+    printf("%*s", HELP_COLUMN - column, "");
+    print_wrapped(stdout, option->help, HELP_COLUMN);
+}
+
+void cli_print_overview(FILE *stream)
+{
+    fputs("Usage: pendsweep COMMAND [ARGUMENTS]\n       pendsweep [COMMAND] --help\n       pendsweep "
+          "--version\n\n",
+          stream);
+    print_wrapped(stream, cli_description, 0);
+    fputs("\nCommands:\n", stream);
+    for (const cli_command *const *command = cli_commands; *command; command++)
+        print_wrapped(stream, (*command)->summary, fprintf(stream, "  %-9s", (*command)->name));
+    print_examples(stream, cli_first_steps);
+    fputs("\nExit status:\n  ", stream);
+    print_wrapped(stream, cli_exit_statuses, 2);
+}
+
+void cli_print_help(const cli_command *command)
+{
+    printf("Usage: pendsweep %s%s%s%s\n\n", command->name, *command->operands ? " " : "", command->operands,
+           command->options->name ? " [OPTIONS]" : "");
+    print_wrapped(stdout, command->summary, 0);
+    puts("\nOptions:");
+    for (const cli_option *option = command->options; option->name; option++)
+        print_option(option);
+    print_option(&(cli_option){.name = "--help", .alias = "-h", .help = "show this help"});
+    print_examples(stdout, command->examples);
+}
