@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs Debian packages, and builds the program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # read by the scripts that source this
+{
+    build_packages=(gcc libc6-dev cmake ninja-build pkgconf libhdf5-dev libyaml-dev opencl-c-headers)
+    plot_packages=(python3-numpy python3-h5py python3-matplotlib)
+    test_packages=(libcmocka-dev hdf5-tools netcdf-bin pocl-opencl-icd oclgrind clang libomp-14-dev
+        libclang-rt-14-dev libclc-14 libopenmpi-dev openmpi-bin ffmpeg file dpkg-dev groff-base
+        python3-{xarray,netcdf4,scipy,mpmath,pytest,pytest-xdist,pandas,yaml})
+    lint_packages=(clang-format clang-tidy shellcheck python3-venv)
+}
+
+stage() {
+    printf '\n== %s (%d s)\n' "$*" "$SECONDS" >&2
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${Status}\n' "$1" 2>/dev/null) == *'ok installed'* ]]
+}
+
+# install_packages NAME...: installs those that are missing. Where it may not, it prints the command and fails.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt-get. It needs its own versions of: $*" >&2
+        return
+    fi
+    local name missing=() as_root=()
+    for name in "$@"; do
+        is_installed "$name" || missing+=("$name")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if ((EUID != 0)); then
+        as_root=(sudo)
+        if ! sudo -n true 2>/dev/null && ! { [[ -t 0 ]] && sudo -v 2>/dev/null; }; then
+            printf '%s\n' "Packages are missing. Run this as root, or see docs/install.md for a set-up without root:" \
+                "  apt-get update && apt-get install --no-install-recommends ${missing[*]}" >&2
+            return 1
+        fi
+    fi
+    stage "Installing ${missing[*]}"
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    "${apt[@]}" update >&2 || echo "Going on with the package lists as they are." >&2
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [CMAKE OPTION]...: FOLDER is relative to the checkout.
+configure() {
+    local folder=$root/$1 generator=()
+    shift
+    # A folder that is already configured keeps its generator.
+    if [[ ! -f $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
+}
+
+# build FOLDER [CMAKE OPTION]...
+build() {
+    configure "$@" && cmake --build "$root/$1" --parallel "$(nproc)" >&2
+}
