@@ -1,0 +1,114 @@
+/* The sections `samples` and `cases`. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/case_list.h"
+#include "config/keys.h"
+#include "config/reader.h"
+#include "config/series.h"
+#include "config/text.h"
+#include "support/hash.h"
+
+static bool read_samples(ps_reader *reader, const ps_node *samples)
+{
+    ps_case_source *cases = &reader->cases;
+    ps_error *error = reader->error;
+    int sequence = PS_RANDOM;
+    bool ok = ps_check_section(reader, samples, "samples") && ps_require(samples, "count", "1000", error) &&
+              ps_read_whole(ps_entry(samples, "count"), 1, PS_MAX_WHOLE, &cases->count, error) &&
+              ps_read_whole(ps_entry(samples, "seed"), 0, UINT64_MAX, &cases->seed, error) &&
+              ps_read_choice(ps_entry(samples, "sequence"), ps_sequence_names, &sequence, error);
+    cases->sequence = (ps_sequence)sequence;
+    return ok;
+}
+
+/* Of the values alone: how the file spells them, and the order of its columns, do not count. */
+static uint64_t digest_columns(const ps_sweep *sweep)
+{
+    uint64_t hash = PS_HASH_START;
+    for (const ps_input *input = sweep->parameters; input < sweep->parameters + PS_MAX_PARAMETERS; input++)
+        if (input->series) {
+            hash = ps_hash(hash, input->field->name, strlen(input->field->name) + 1);
+            hash = ps_hash(hash, input->series->values, input->series->length * sizeof(double));
+        }
+    return hash;
+}
+
+static bool load_file(ps_reader *reader, const ps_node *file)
+{
+    const char *slash = strrchr(reader->name, '/');
+    int folder = slash && file->text[0] != '/' ? (int)(slash + 1 - reader->name) : 0;
+    char *path = NULL;
+    if (asprintf(&path, "%.*s%s", folder, reader->name, file->text) < 0)
+        return ps_out_of_memory(reader->error);
+    char *text = ps_read_text(path, PS_MAX_CASE_LIST_MIB, reader->error), *absolute = realpath(path, NULL);
+    const char *kept = absolute ? absolute : path;
+    reader->cases.file = ps_tree_keep(&reader->tree, kept, strnlen(kept, PS_MAX_SCALAR / 4));
+    bool ok = (text || ps_refuse(reader->error, file, "%s", reader->error->message)) &&
+              (reader->cases.file || ps_out_of_memory(reader->error)) &&
+              ps_parse_case_list(text, path, reader->sweep, &reader->cases.count, reader->error);
+    if (ok)
+        reader->cases.digest = digest_columns(reader->sweep);
+    free(absolute);
+    free(text);
+    free(path);
+    return ok;
+}
+
+static bool load_from_result(ps_reader *reader, const ps_node *columns)
+{
+    ps_keys names = ps_keys_of(reader->sweep->model, "parameters");
+    for (const ps_node *column = columns->first; column; column = column->next) {
+        int index = 0;
+        if (!ps_read_choice(column, names.items, &index, reader->error))
+            return false;
+        ps_input *input = &reader->sweep->parameters[index];
+        ps_release_series(input);
+        if (!ps_attach_series(input, PS_COLUMN, reader->cases.count))
+            return ps_out_of_memory(reader->error);
+        if (!reader->read(reader->context, column->text, reader->cases.count, input->series->values,
+                          reader->error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_path(const ps_node *file, ps_error *error)
+{
+    return *file->text || ps_refuse(error, file, "must be the path of a CSV file");
+}
+
+/* The form that a resolved config has: the path, and what the file held. */
+static bool read_described_list(ps_reader *reader, const ps_node *map)
+{
+    static const char *const keys[] = {"file", "rows", "columns", "digest", NULL};
+    ps_error *error = reader->error;
+    if (!ps_check_keys(map, keys, NULL, error))
+        return false;
+    if (map->count < 4)
+        return ps_refuse(error, map, "must be the path of a CSV file");
+    const ps_node *file = ps_entry(map, "file");
+    uint64_t rows = 0, digest = strtoull(ps_entry(map, "digest")->text, NULL, 16);
+    if (!check_path(file, error) || !ps_read_whole(ps_entry(map, "rows"), 1, PS_MAX_CASE_ROWS, &rows, error))
+        return false;
+    if (reader->read) {
+        reader->cases = (ps_case_source){.count = rows, .file = file->text, .digest = digest};
+        return load_from_result(reader, ps_entry(map, "columns"));
+    }
+    return load_file(reader, file) &&
+           (reader->cases.digest == digest ||
+            ps_refuse(error, file, "no longer has the values of `digest`; `cases: FILE` takes it as it is"));
+}
+
+bool ps_read_case_source(ps_reader *reader)
+{
+    const ps_node *samples = ps_given(reader->root, "samples"), *cases = ps_given(reader->root, "cases");
+    if (samples && cases)
+        return ps_refuse(reader->error, cases, "give either `cases` or `samples`, not both");
+    if (!cases)
+        return !samples || read_samples(reader, samples);
+    if (cases->kind == PS_MAP_NODE)
+        return read_described_list(reader, cases);
+    return check_path(cases, reader->error) && load_file(reader, cases);
+}

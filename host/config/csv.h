@@ -1,0 +1,27 @@
+/* Splits CSV text into rows of cells. */
+#ifndef PS_CSV_H
+#define PS_CSV_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { PS_MAX_CELLS = 32, PS_CELL_SIZE = 128 };
+
+typedef struct {
+    const char *rest;
+    size_t line;    /* of `rest`, from 1 */
+    char separator; /* 0 for a single column */
+} ps_csv;
+
+typedef struct {
+    size_t line;
+    size_t count;  /* of cells, less the empty ones at the end; only the first PS_MAX_CELLS are kept */
+    size_t width;  /* the same with them */
+    bool unclosed; /* a quote runs to the end of the text */
+    char cells[PS_MAX_CELLS][PS_CELL_SIZE]; /* unquoted and trimmed; one too long ends in "..." */
+} ps_row;
+
+/* False at the end of the text. */
+bool ps_next_row(ps_csv *csv, ps_row *row);
+
+#endif

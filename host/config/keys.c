@@ -1,0 +1,178 @@
+#include "config/keys.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "config/text.h"
+
+enum { LONGEST_PATH = 200 };
+
+static const struct {
+    const char *name;
+    ps_keys keys;
+} sections[] = {
+    {"", {{"model", "study", "t_end", "parameters", "solver", "record", "basin", "samples", "cases"}}},
+    {"parameters", {{NULL}}},
+    {"solver", {{"max_steps"}}},
+    {"record", {{"contacts", "compared_contacts", "variables", "trajectory", "section"}}},
+    {"record.trajectory", {{"every"}}},
+    {"basin", {{"tolerance", "max_attractors"}}},
+    {"samples", {{"count", "seed", "sequence"}}},
+};
+enum { SECTION_COUNT = sizeof sections / sizeof *sections };
+
+static void append(ps_keys *keys, const char *const *more)
+{
+    size_t count = 0;
+    while (keys->items[count])
+        count++;
+    while (*more)
+        keys->items[count++] = *more++;
+}
+
+ps_keys ps_keys_of(const ps_model_info *model, const char *section)
+{
+    ps_keys keys = {{NULL}};
+    for (int i = 0; model && strcmp(section, "parameters") == 0 && i < model->parameter_count; i++)
+        keys.items[i] = model->parameters[i].name;
+    for (int i = 0; strcmp(section, "solver") == 0 && i < PS_SETTING_COUNT; i++)
+        keys.items[i] = ps_settings[i].name;
+    for (int i = 0; i < SECTION_COUNT; i++)
+        if (strcmp(section, sections[i].name) == 0)
+            append(&keys, sections[i].keys.items);
+    return keys;
+}
+
+/* The n-th section that has this key, or NULL. */
+static const char *home_of(const ps_model_info *model, const char *key, int n)
+{
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        ps_keys keys = ps_keys_of(model, sections[i].name);
+        if (ps_word_index(key, keys.items) >= 0 && n-- == 0)
+            return sections[i].name;
+    }
+    return NULL;
+}
+
+static bool refuse_key(const ps_node *node, const char *const *known, const ps_model_info *model,
+                       ps_error *error)
+{
+    const char *key = node->key, *home = model ? home_of(model, key, 0) : NULL;
+    if (home && *home)
+        return ps_refuse(error, node, "belongs under `%s`, indented", home);
+    if (home)
+        return ps_refuse(error, node, "belongs at the top level, not indented");
+    const char *hint = ps_typography_hint(key, strlen(key));
+    if (*key >= '0' && *key <= '9')
+        hint = " (a comma separates entries: the decimal mark is a point)";
+    else if (strpbrk(key, ":="))
+        hint = " (write `key: value`, with a space after the colon)";
+    return ps_refuse(error, node, "unknown key `%s`%s: %s", ps_shown(key).text, hint,
+                     ps_advise(key, known).text);
+}
+
+bool ps_check_keys(const ps_node *map, const char *const *known, const ps_model_info *model, ps_error *error)
+{
+    if (!map || map->kind == PS_NULL_NODE)
+        return true;
+    if (map->kind != PS_MAP_NODE)
+        return ps_refuse(error, map, "must hold `key: value` entries, such as `%s: ...`%s", known[0],
+                         ps_typography_hint(map->text, strlen(map->text)));
+    for (const ps_node *node = map->first; node; node = node->next) {
+        if (ps_word_index(node->key, known) < 0)
+            return refuse_key(node, known, model, error);
+        const ps_node *first = ps_entry(map, node->key);
+        if (first != node && first->line)
+            return ps_refuse(error, node, "is repeated: it is on line %zu already", first->line);
+        if (first != node)
+            return ps_refuse(error, node, "is repeated");
+    }
+    return true;
+}
+
+/* Puts the section in front of a key that is written without it. */
+static bool complete_path(const ps_model_info *model, const ps_node *at, const char *key,
+                          char path[LONGEST_PATH], ps_error *error)
+{
+    char head[LONGEST_PATH / 2];
+    snprintf(head, sizeof head, "%.*s", (int)strcspn(key, "."), key);
+    const char *home = home_of(model, head, 0), *other = home_of(model, head, 1);
+    if (!home) {
+        ps_keys all = {{NULL}};
+        for (int i = 0; i < SECTION_COUNT; i++) {
+            ps_keys keys = ps_keys_of(model, sections[i].name);
+            append(&all, keys.items);
+        }
+        return ps_refuse(error, at, "unknown key `%s`: %s", ps_shown(head).text,
+                         ps_advise(head, all.items).text);
+    }
+    if (*home && other)
+        return ps_refuse(error, at, "is ambiguous: write `%s.%s` or `%s.%s`", home, head, other, head);
+    int length = snprintf(path, LONGEST_PATH, "%s%s%s", home, *home ? "." : "", key);
+    return length < LONGEST_PATH || ps_refuse(error, at, "the key is too long");
+}
+
+/* Gives a node another's value and origin, and leaves it its key and its place. */
+static void replace(ps_node *node, const ps_node *value)
+{
+    ps_node old = *node;
+    *node = *value;
+    node->key = old.key;
+    node->parent = old.parent;
+    node->next = old.next;
+    for (ps_node *child = node->first; child; child = child->next)
+        child->parent = node;
+}
+
+/* The node at a dotted path; what is missing on the way is made from `blank`. */
+static ps_node *reach(ps_tree *tree, ps_node *node, const char *path, ps_node blank, ps_error *error)
+{
+    for (bool more = true; node && more;) {
+        size_t length = strcspn(path, ".");
+        blank.key = ps_tree_keep(tree, path, length);
+        if (!blank.key) {
+            (void)ps_out_of_memory(error);
+            return NULL;
+        }
+        if (node->kind != PS_MAP_NODE)
+            replace(node, &blank);
+        ps_node *entry = ps_entry(node, blank.key);
+        node = entry ? entry : ps_tree_add(tree, node, blank, error);
+        more = path[length] != '\0';
+        path += length + more;
+    }
+    return node;
+}
+
+static size_t key_length(const char *override)
+{
+    size_t length = strcspn(override, "=");
+    while (length > 0 && override[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+bool ps_override_sets(const char *override, const char *key)
+{
+    return key_length(override) == strlen(key) && strncmp(override, key, strlen(key)) == 0;
+}
+
+bool ps_apply_override(ps_tree *tree, ps_node *root, const ps_model_info *model, const char *override,
+                       ps_error *error)
+{
+    char label[sizeof(ps_excerpt) + 8], path[LONGEST_PATH];
+    snprintf(label, sizeof label, "--set %s", ps_shown(override).text);
+    ps_node blank = {.kind = PS_MAP_NODE, .text = "", .origin = ps_tree_keep(tree, label, strlen(label))};
+    const char *key = ps_tree_keep(tree, override, key_length(override)), *equals = strchr(override, '=');
+    if (!blank.origin || !key)
+        return ps_out_of_memory(error);
+    if (!equals || !*key || !equals[1 + strspn(equals + 1, " ")])
+        return ps_refuse(error, &blank, "must be KEY=VALUE, such as `b=0.2` or `solver.dt=[1e-3,1e-2]`");
+    if (!complete_path(model, &blank, key, path, error))
+        return false;
+    const ps_node *value = ps_tree_parse(tree, equals + 1, blank.origin, false, error);
+    ps_node *target = value ? reach(tree, root, path, blank, error) : NULL;
+    if (target)
+        replace(target, value);
+    return target != NULL;
+}

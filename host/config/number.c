@@ -1,0 +1,193 @@
+#include "config/number.h"
+
+#include <float.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/rounding.h"
+#include "config/text.h"
+
+#define DIGITS "0123456789"
+#define DEGREE (M_PI / 180)
+
+enum { LONGEST_DECIMAL = 100 };
+
+typedef struct {
+    const char *name, *units;
+    double factor;
+    int decimal_shift; /* goes into the exponent before the digits are read, so `0.1 ms` is exactly `1e-4` */
+} suffix;
+
+static const suffix suffixes[] = {
+    {"deg", "rad", DEGREE, 0}, {"°", "rad", DEGREE, 0},
+    {"rad", "rad", 1, 0},      {"deg/s", "rad/s", DEGREE, 0},
+    {"rad/s", "rad/s", 1, 0},  {"deg/s^2", "rad/s^2", DEGREE, 0},
+    {"s", "s", 1, 0},          {"ms", "s", 1, -3},
+    {"us", "s", 1, -6},        {"µs", "s", 1, -6},
+    {"ns", "s", 1, -9},        {"m", "m", 1, 0},
+    {"cm", "m", 1, -2},        {"mm", "m", 1, -3},
+};
+
+static bool skip(const char **text, const char *word)
+{
+    size_t length = strlen(word);
+    bool found = strncmp(*text, word, length) == 0;
+    if (found)
+        *text += length;
+    return found;
+}
+
+static void skip_blanks(const char **text)
+{
+    while (**text == ' ' || **text == '\t')
+        ++*text;
+}
+
+static bool skip_pi(const char **text)
+{
+    return skip(text, "pi") || skip(text, "π");
+}
+
+/* The digits go to strtod without their point, which is the one thing that it takes from the locale. */
+static bool read_decimal(const char **text, int shift, double *value)
+{
+    const char *at = *text;
+    size_t whole = strspn(at, DIGITS), fraction = at[whole] == '.' ? strspn(at + whole + 1, DIGITS) : 0;
+    if (whole + fraction == 0 || whole + fraction > LONGEST_DECIMAL)
+        return false;
+    char plain[LONGEST_DECIMAL + 24];
+    memcpy(plain, at, whole);
+    at += whole + (at[whole] == '.');
+    memcpy(plain + whole, at, fraction);
+    at += fraction;
+    long exponent = 0;
+    if ((*at == 'e' || *at == 'E') && strspn(at + 1 + (at[1] == '-' || at[1] == '+'), DIGITS) > 0) {
+        char *end;
+        exponent = (long)fmax(-9999, fmin(9999, (double)strtol(at + 1, &end, 10)));
+        at = end;
+    }
+    snprintf(plain + whole + fraction, 24, "e%ld", exponent + shift - (long)fraction);
+    *value = strtod(plain, NULL);
+    *text = at;
+    return true;
+}
+
+/* A signed decimal, pi, or both, as in `2pi`. */
+static bool read_factor(const char **text, int shift, double *value)
+{
+    skip_blanks(text);
+    bool negative = skip(text, "-") || skip(text, "−");
+    if (!negative)
+        skip(text, "+");
+    bool has_decimal = read_decimal(text, shift, value);
+    skip_blanks(text);
+    if (skip_pi(text))
+        *value = M_PI * (has_decimal ? *value : ps_shift_decimal(1, shift));
+    else if (!has_decimal)
+        return false;
+    skip_blanks(text);
+    *value = negative ? -*value : *value;
+    return true;
+}
+
+/* Returns what follows the product, or NULL when there is none. */
+static const char *read_product(const char *text, int shift, double *value)
+{
+    if (!read_factor(&text, shift, value))
+        return NULL;
+    for (int divisions = 0; *text == '*' || *text == '/';) {
+        bool divides = *text++ == '/';
+        double factor;
+        /* A second division is more likely a date that a spreadsheet made. */
+        if (!read_factor(&text, 0, &factor) || (divides && ++divisions > 1))
+            return NULL;
+        *value = divides ? *value / factor : *value * factor;
+    }
+    return text;
+}
+
+static bool is_word(const char *text, const char *word)
+{
+    if (!skip(&text, word))
+        return false;
+    skip_blanks(&text);
+    return *text == '\0';
+}
+
+static const suffix *find_suffix(const char *text)
+{
+    for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++)
+        if (is_word(text, suffixes[i].name))
+            return &suffixes[i];
+    return NULL;
+}
+
+static bool refuse_suffix(const char *text, const char *units, ps_error *error)
+{
+    if (units && strcmp(units, "1") == 0)
+        return ps_fail(error, PS_BAD_INPUT, "`%s` must be a plain number, without a unit",
+                       ps_shown(text).text);
+    ps_error_set(error, PS_BAD_INPUT, "`%s` has a unit that does not fit; use %s", ps_shown(text).text,
+                 units ? units : "SI units");
+    for (size_t i = 0; units && i < sizeof suffixes / sizeof *suffixes; i++)
+        if (strcmp(suffixes[i].units, units) == 0 && strcmp(suffixes[i].name, units) != 0)
+            ps_error_set(error, PS_BAD_INPUT, "%s, %s", error->message, suffixes[i].name);
+    return false;
+}
+
+static bool refuse_number(const char *text, const char *rest, ps_error *error)
+{
+    const char *hint = ps_typography_hint(text, strlen(text));
+    if (rest && *rest == ',')
+        hint = " (the decimal mark is a point, thousands are not separated, and a list needs [ ])";
+    else if (rest && *rest && strchr(DIGITS "._'", *rest))
+        hint = " (write its digits without separators, and a list as [1, 2])";
+    else if (rest && *rest == '%')
+        hint = " (write a percentage as a fraction)";
+    else if (rest && *rest == '^')
+        hint = " (write a power of ten as 1e-3)";
+    return ps_fail(error, PS_BAD_INPUT, "`%s` is not a finite number%s", ps_shown(text).text, hint);
+}
+
+bool ps_parse_number(const char *text, const char *units, double *value, ps_error *error)
+{
+    double number = 0;
+    const char *rest = read_product(text, 0, &number);
+    if (rest && *rest && !(units && strcmp(units, "1") != 0 && is_word(rest, units))) {
+        const suffix *unit = find_suffix(rest);
+        if (!unit && !((*rest | 0x20) >= 'a' && (*rest | 0x20) <= 'z'))
+            return refuse_number(text, rest, error);
+        if (!unit || (units && strcmp(unit->units, units) != 0))
+            return refuse_suffix(text, units, error);
+        read_product(text, unit->decimal_shift, &number);
+        number *= unit->factor;
+    }
+    if (!rest || !isfinite(number))
+        return refuse_number(text, NULL, error);
+    *value = number + 0.0; /* never −0 */
+    return true;
+}
+
+char *ps_format_number(double value, char text[PS_NUMBER_SIZE])
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), users = uselocale(plain);
+    /* %g drops trailing zeros, and a normal double that fewer digits identify shows the same ones at 15. */
+    for (int digits = fabs(value) < DBL_MIN ? 1 : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, PS_NUMBER_SIZE, "%.*g", digits, isnan(value) ? fabs(value) : value);
+        if (isnan(value) || strtod(text, NULL) == value)
+            break;
+    }
+    uselocale(users);
+    if (plain)
+        freelocale(plain);
+    return text;
+}
+
+double ps_sample_time(double interval, unsigned long long sample)
+{
+    double time = interval * (double)sample;
+    return time == 0 || !isfinite(time) ? time : ps_round_to_places(time, ps_decimal_places(time));
+}

@@ -1,0 +1,60 @@
+/* What the stages that turn a config's tree into a sweep share. Each stage is false after an error. */
+#ifndef PS_READER_H
+#define PS_READER_H
+
+#include "config/config.h"
+#include "config/sampling.h"
+#include "config/tree.h"
+
+#define PS_MAX_WHOLE (UINT64_C(1) << 53) /* up to here, doubles hold every whole number */
+
+enum { PS_MAX_LISTED_VALUES = 100000 };
+
+/* Where the cases come from when they are no grid. */
+typedef struct {
+    uint64_t count; /* 0 for a grid */
+    uint64_t seed;
+    ps_sequence sequence;
+    const char *file; /* the case list; NULL for samples */
+    uint64_t digest;
+} ps_case_source;
+
+typedef struct {
+    const char *name;       /* of the config */
+    bool is_resolved;       /* this program wrote it, so a fixed value may be a draw outside its domain */
+    ps_column_reader *read; /* if set, stands in for a case list's file */
+    void *context;
+    const ps_sweep *parent; /* the sweep of which this is one case, or NULL */
+    ps_error *error;
+
+    ps_tree tree;
+    ps_node *root;
+    ps_sweep *sweep;
+    ps_case_source cases;
+    size_t listed_values;
+} ps_reader;
+
+/* values.c. A node that is NULL leaves the value as it is. */
+bool ps_read_number(const ps_node *node, const char *units, double *value, ps_error *error);
+bool ps_read_positive(const ps_node *node, const char *units, double *value, ps_error *error);
+bool ps_read_whole(const ps_node *node, uint64_t low, uint64_t high, uint64_t *value, ps_error *error);
+bool ps_read_choice(const ps_node *node, const char *const *choices, int *index, ps_error *error);
+bool ps_require(const ps_node *map, const char *key, const char *example, ps_error *error);
+bool ps_is_text(const ps_node *node, const char *text);
+
+/* Checks the keys of a section that keys.h knows. */
+bool ps_check_section(const ps_reader *reader, const ps_node *map, const char *section);
+
+/* input.c: a scalar, a list, a range or a distribution. `parameter` is −1 for a solver setting. */
+bool ps_read_input(ps_reader *reader, const ps_node *node, int parameter, ps_input *input);
+
+/* The stages, in their order, each in the file named. */
+bool ps_read_case_source(ps_reader *reader); /* case_source.c */
+bool ps_read_axes(ps_reader *reader);        /* axes.c */
+bool ps_read_record(ps_reader *reader);      /* record.c */
+
+/* resolved.c: a sweep's config, to be freed; NULL when memory runs out. */
+char *ps_write_config(const ps_sweep *sweep, const ps_case_source *cases);
+char *ps_write_case_config(const ps_sweep *sweep, uint64_t case_number);
+
+#endif

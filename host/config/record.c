@@ -1,0 +1,167 @@
+/* What is stored: the sections `record` and `basin`. */
+#include <math.h>
+
+#include "config/reader.h"
+#include "sweep/variables.h"
+
+#define DEFAULT_BASIN_TOLERANCE 1e-3
+
+enum {
+    DEFAULT_CONTACTS = 4,
+    DEFAULT_COMPARED_CONTACTS = 64,
+    DEFAULT_ATTRACTORS = 16,
+    MAX_CONTACTS = 100000,
+    MAX_SECTION = 100000,
+    MAX_ATTRACTORS = 4096,
+    MAX_SAMPLES = 1000001
+};
+
+typedef struct {
+    ps_offer offers[PS_MAX_VARIABLES];
+    bool chosen[PS_MAX_VARIABLES];
+    int count;
+} selection;
+
+static bool read_basin(const ps_reader *reader, const ps_node *basin)
+{
+    ps_sweep *sweep = reader->sweep;
+    uint64_t attractors = DEFAULT_ATTRACTORS;
+    sweep->basin_tolerance = DEFAULT_BASIN_TOLERANCE;
+    bool ok = ps_check_section(reader, basin, "basin") &&
+              ps_read_positive(ps_entry(basin, "tolerance"), "1", &sweep->basin_tolerance, reader->error) &&
+              ps_read_whole(ps_entry(basin, "max_attractors"), 1, MAX_ATTRACTORS, &attractors, reader->error);
+    sweep->inner_length[PS_ATTRACTOR_ID] = sweep->study == PS_BASIN ? attractors : 0;
+    return ok;
+}
+
+static bool read_contacts(const ps_reader *reader, const ps_node *record)
+{
+    ps_sweep *sweep = reader->sweep;
+    uint64_t stored = DEFAULT_CONTACTS;
+    sweep->compared_contacts = DEFAULT_COMPARED_CONTACTS;
+    bool ok = ps_read_whole(ps_entry(record, "contacts"), 0, MAX_CONTACTS, &stored, reader->error) &&
+              ps_read_whole(ps_entry(record, "compared_contacts"), 1, MAX_CONTACTS, &sweep->compared_contacts,
+                            reader->error);
+    sweep->inner_length[PS_CONTACT] = sweep->has_wall ? stored : 0;
+    return ok;
+}
+
+static bool read_section(const ps_reader *reader, const ps_node *node)
+{
+    ps_sweep *sweep = reader->sweep;
+    uint64_t points = 0;
+    if (!ps_read_whole(node, 0, MAX_SECTION, &points, reader->error))
+        return false;
+    bool has_section = sweep->study == PS_BASIN && sweep->is_driven;
+    sweep->inner_length[PS_SECTION] = has_section ? points : 0;
+    /* One case of a driven sweep may have no drive itself. */
+    return has_section || points == 0 || (reader->parent && node->line) ||
+           ps_refuse(reader->error, node, "needs `study: basin` and a periodic drive");
+}
+
+static bool read_trajectory(const ps_reader *reader, const ps_node *trajectory)
+{
+    ps_sweep *sweep = reader->sweep;
+    if (!trajectory || ps_is_text(trajectory, "none"))
+        return true;
+    const ps_node *every = ps_entry(trajectory, "every");
+    if (!ps_check_section(reader, trajectory, "record.trajectory") ||
+        !ps_require(trajectory, "every", "0.1", reader->error) ||
+        !ps_read_positive(every, "s", &sweep->sample_interval, reader->error))
+        return false;
+    double samples = floor(sweep->t_end / sweep->sample_interval + 1e-9) + 1;
+    if (samples > MAX_SAMPLES)
+        return ps_refuse(reader->error, every,
+                         "gives more than %d samples a case; raise it, or lower `t_end`", MAX_SAMPLES);
+    sweep->inner_length[PS_TIME] = (uint64_t)samples;
+    return true;
+}
+
+static bool choose_by_name(selection *s, const ps_node *item, ps_error *error)
+{
+    const char *names[PS_MAX_VARIABLES + 1] = {NULL};
+    for (int i = 0; i < s->count; i++)
+        names[i] = s->offers[i].variable.name;
+    int i = 0;
+    if (!ps_read_choice(item, names, &i, error))
+        return false;
+    if (s->offers[i].availability == PS_UNAVAILABLE)
+        return ps_refuse(error, item, "`%s` %s", names[i], s->offers[i].obstacle);
+    if (s->chosen[i])
+        return ps_refuse(error, item, "`%s` is repeated", names[i]);
+    s->chosen[i] = true;
+    return true;
+}
+
+static void choose_defaults(selection *s, ps_inner inner)
+{
+    for (int i = 0; i < s->count; i++)
+        if (s->offers[i].variable.inner == inner && s->offers[i].availability == PS_BY_DEFAULT)
+            s->chosen[i] = true;
+}
+
+/* Asking for a trajectory or a section must store something. */
+static void keep_unless_named(selection *s, ps_inner inner)
+{
+    for (int i = 0; i < s->count; i++)
+        if (s->chosen[i] && s->offers[i].variable.inner == inner)
+            return;
+    choose_defaults(s, inner);
+}
+
+static bool choose_listed(selection *s, const ps_node *list, ps_error *error)
+{
+    if (list->kind == PS_LIST_NODE && list->count == 0)
+        return ps_refuse(error, list, "the list is empty; `[status]` stores the least");
+    if (list->kind == PS_MAP_NODE)
+        return ps_refuse(error, list, "must be a list of names in [ ]");
+    if (list->kind == PS_TEXT_NODE && !choose_by_name(s, list, error))
+        return false;
+    for (const ps_node *item = list->first; item; item = item->next)
+        if (!choose_by_name(s, item, error))
+            return false;
+    keep_unless_named(s, PS_TIME);
+    keep_unless_named(s, PS_SECTION);
+    return true;
+}
+
+static bool read_variables(const ps_reader *reader, const ps_node *list)
+{
+    ps_sweep *sweep = reader->sweep;
+    selection s = {.count = 0};
+    s.count = ps_offer_variables(sweep, s.offers);
+    if (list && !choose_listed(&s, list, reader->error))
+        return false;
+    for (int i = 0; i < s.count; i++) {
+        const ps_offer *offer = &s.offers[i];
+        bool inherited = offer->availability == PS_BY_NAME && reader->parent &&
+                         ps_find_variable(reader->parent, offer->variable.name);
+        bool unasked = !list && (offer->availability == PS_BY_DEFAULT || inherited);
+        if (s.chosen[i] || unasked || offer->availability == PS_ALWAYS)
+            sweep->variables[sweep->variable_count++] = offer->variable;
+    }
+    return true;
+}
+
+/* Keeps every offset into the result within 63 bits. */
+static bool check_size(const ps_reader *reader, const ps_node *node)
+{
+    const ps_sweep *sweep = reader->sweep;
+    double values = 0;
+    for (int i = 0; i < sweep->variable_count; i++)
+        values += (double)sweep->case_count * (double)sweep->inner_length[sweep->variables[i].inner];
+    return values * sizeof(double) < 0x1p62 ||
+           ps_refuse(reader->error, node, "too many cases for what is recorded: no file can hold the result");
+}
+
+bool ps_read_record(ps_reader *reader)
+{
+    const ps_node *record = ps_entry(reader->root, "record");
+    reader->sweep->inner_length[PS_SCALAR] = 1;
+    return read_basin(reader, ps_entry(reader->root, "basin")) &&
+           ps_check_section(reader, record, "record") && read_contacts(reader, record) &&
+           read_section(reader, ps_given(record, "section")) &&
+           read_trajectory(reader, ps_given(record, "trajectory")) &&
+           read_variables(reader, ps_given(record, "variables")) &&
+           check_size(reader, record ? record : reader->root);
+}
