@@ -24,4 +24,105 @@ static const ps_quantity quantities[] = {
 
 #define PS_DESCRIPTION .help = "crank, connecting rod and piston"
 
+#else
+
+#define PS_MODEL_IS_ANGLE 1
+#define PS_MODEL_HAS_BASINS 0
+
+typedef struct {
+    double crank, rod, offset;           /* m */
+    double alpha0, omega0, acceleration; /* of the crank: rad, rad/s, rad/s² */
+} ps_model;
+
+PS_INLINE ps_model model_make(const double *p)
+{
+    ps_model m = {p[CRANK], p[ROD], p[OFFSET], p[ALPHA0], p[OMEGA0], p[ANGULAR_ACCELERATION]};
+    return m;
+}
+
+PS_INLINE ps_state model_start(const double *p)
+{
+    return make_state(0, p[ALPHA0], p[OMEGA0]);
+}
+
+PS_INLINE ps_wall model_wall(const double *p)
+{
+    return make_wall(PS_NAN, 1, 1);
+}
+
+PS_INLINE double crank_angle(ps_model m, double t)
+{
+    return fma(fma(m.acceleration / 2, t, m.omega0), t, m.alpha0);
+}
+
+/* The largest sine of the angles from `low` to `high`. */
+PS_INLINE double highest_sine(double low, double high)
+{
+    double first_top = fma(ceil(low / PS_TURN - 0.25), PS_TURN, PS_PI / 2);
+    return first_top <= high ? 1 : ps_max(ps_sin(low), ps_sin(high));
+}
+
+/* The rod must reach the piston's line at every angle that the crank passes. Where it only just does, the
+ * piston's speed is not defined. */
+PS_INLINE bool model_is_valid(ps_model m, double t_end)
+{
+    double reversal = m.acceleration == 0 ? 0 : ps_min(ps_max(-m.omega0 / m.acceleration, 0), t_end);
+    double turned = crank_angle(m, reversal), last = crank_angle(m, t_end);
+    double low = ps_min(m.alpha0, ps_min(turned, last)), high = ps_max(m.alpha0, ps_max(turned, last));
+    return m.crank * highest_sine(low, high) - m.offset < m.rod &&
+           m.crank * highest_sine(-high, -low) + m.offset < m.rod;
+}
+
+PS_INLINE double model_drive_frequency(ps_model m)
+{
+    return 0;
+}
+
+PS_INLINE double model_forcing(ps_model m, bool is_driven, double t)
+{
+    return m.acceleration;
+}
+
+PS_INLINE double model_acceleration(ps_model m, double forcing, double alpha, double omega)
+{
+    return forcing;
+}
+
+/* From the closed form, so that no rounding adds up from step to step. */
+PS_INLINE void model_series(ps_model m, bool is_driven, ps_state at, double *alpha)
+{
+    alpha[0] = crank_angle(m, at.t);
+    alpha[1] = fma(m.acceleration, at.t, m.omega0);
+    alpha[2] = m.acceleration / 2;
+}
+
+PS_INLINE double model_release_time(ps_model m, ps_wall wall, double t)
+{
+    return PS_INFINITY;
+}
+
+PS_INLINE double model_energy(ps_model m, double alpha, double omega)
+{
+    return PS_NAN;
+}
+
+/* The crank pin is at (x, y). The rod spans `rise` and `run`; rise² + run² = rod² gives run's derivatives. */
+PS_INLINE double model_observable(ps_model m, int which, ps_state at, double acceleration)
+{
+    double x = m.crank * ps_cos(at.q), y = m.crank * ps_sin(at.q);
+    double rise = m.offset - y, run = sqrt((m.rod - rise) * (m.rod + rise));
+    double rise1 = -x * at.v, rise2 = y * at.v * at.v - x * acceleration;
+    double run1 = -rise * rise1 / run;
+    switch (which) {
+    case 0:
+        return x + run;
+    case 1:
+        return run1 - y * at.v;
+    case 2:
+        return -(rise1 * rise1 + rise * rise2 + run1 * run1) / run - x * at.v * at.v - y * acceleration;
+    default:
+        return ps_asin(rise / m.rod);
+    }
+}
+
 #endif

@@ -1,0 +1,114 @@
+/* The 5(4) pair of Dormand and Prince, J. Comput. Appl. Math. 6 (1980) 19, with the dense output of Hairer,
+ * Nørsett and Wanner, Solving Ordinary Differential Equations I, section II.6. */
+
+#define PS_DEGREE 4
+#define PS_PASSES_MACRO_POINTS 0
+#define PS_TRACK_ROWS (2 * (PS_DEGREE + 1)) /* the position's polynomial, then the velocity's */
+#include "integrators/adaptive_lanes.h"
+
+enum { STAGES = 7, ERROR_ROW = STAGES, DENSE_ROW };
+
+PS_TABLE double nodes[STAGES] = {0, 1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1};
+PS_TABLE double tableau[DENSE_ROW + 1][STAGES] = {
+    {0},
+    {1.0 / 5},
+    {3.0 / 40, 9.0 / 40},
+    {44.0 / 45, -56.0 / 15, 32.0 / 9},
+    {19372.0 / 6561, -25360.0 / 2187, 64448.0 / 6561, -212.0 / 729},
+    {9017.0 / 3168, -355.0 / 33, 46732.0 / 5247, 49.0 / 176, -5103.0 / 18656},
+    {35.0 / 384, 0, 500.0 / 1113, 125.0 / 192, -2187.0 / 6784, 11.0 / 84},
+    {71.0 / 57600, 0, -71.0 / 16695, 71.0 / 1920, -17253.0 / 339200, 22.0 / 525, -1.0 / 40},
+    {-12715105075.0 / 11282082432.0, 0, 87487479700.0 / 32700410799.0, -10690763975.0 / 1880347072.0,
+     701980252875.0 / 199316789632.0, -1453857185.0 / 822651844.0, 69997945.0 / 29380423.0}};
+
+/* The derivative of one state at each stage. */
+typedef struct {
+    double at[STAGES][PS_LANES];
+} slopes;
+
+PS_INLINE double weighted_slope(const slopes *k, int l, int row)
+{
+    double sum = 0;
+    PS_UNROLL
+    for (int j = 0; j < STAGES; j++)
+        if (j < row)
+            sum = fma(tableau[row][j], k->at[j][l], sum);
+    return sum;
+}
+
+PS_INLINE void dense_output(ps_track *y, int first_row, const slopes *k, int l, double start, double h)
+{
+    double change = h * weighted_slope(k, l, STAGES - 1), bulge = h * weighted_slope(k, l, DENSE_ROW);
+    double first = h * k->at[0][l], last = h * k->at[STAGES - 1][l];
+    y->rows[first_row][l] = start;
+    y->rows[first_row + 1][l] = first;
+    y->rows[first_row + 2][l] = 3 * change - 2 * first - last + bulge;
+    y->rows[first_row + 3][l] = first + last - 2 * change - 2 * bulge;
+    y->rows[first_row + 4][l] = bulge;
+}
+
+PS_INLINE double scaled_error(const ps_lanes *lanes, const slopes *k, int l, double start)
+{
+    double end = fma(lanes->h[l], weighted_slope(k, l, STAGES - 1), start);
+    double tolerance = fma(lanes->rtol[l], ps_max(fabs(start), fabs(end)), lanes->atol[l]);
+    return lanes->h[l] * weighted_slope(k, l, ERROR_ROW) / tolerance;
+}
+
+/* The next step is 0.9·error^(−1/5) times this one, within a factor of 5. */
+PS_INLINE void judge(ps_lanes *lanes, int l, double q_error, double v_error)
+{
+    double mean_square = fma(q_error, q_error, v_error * v_error) / 2, h = lanes->h[l];
+    double next = h * ps_min(ps_max(0.9 * rough_exp2(-0.1 * rough_log2(mean_square)), 0.2), 5);
+    /* A step of no length cannot be retried; whatever is wrong with it shows in the state. */
+    bool accepted = (mean_square <= 1) | (h == 0);
+    bool was_clipped = lanes->t[l] == lanes->stop[l];
+    lanes->proposal[l] = accepted & was_clipped ? ps_max(next, lanes->proposal[l]) : next;
+    lanes->rejected[l] = !accepted;
+    lanes->t[l] = accepted ? lanes->t[l] : lanes->t0[l];
+}
+
+PS_FUNCTION void integrate(ps_lanes *lanes, ps_track *y, bool chooses_step)
+{
+    slopes v, a;
+    if (chooses_step) {
+        PS_EACH_LANE {
+            lane_aim(lanes, l, lanes->proposal[l]);
+        }
+    }
+    PS_UNROLL
+    for (int i = 0; i < STAGES; i++) {
+        double forcing[PS_LANES];
+        lanes_forcing(&lanes->models, lanes->needs.drive, lanes->t0, lanes->h, nodes[i], forcing);
+        PS_EACH_LANE {
+            double q = fma(lanes->h[l], weighted_slope(&v, l, i), y->q[l]);
+            v.at[i][l] = fma(lanes->h[l], weighted_slope(&a, l, i), y->v[l]);
+            a.at[i][l] = model_acceleration(lane_model(&lanes->models, l), forcing[l], q, v.at[i][l]);
+        }
+    }
+    if (chooses_step) {
+        PS_EACH_LANE {
+            judge(lanes, l, scaled_error(lanes, &v, l, y->q[l]), scaled_error(lanes, &a, l, y->v[l]));
+            dense_output(y, 0, &v, l, y->q[l], lanes->h[l]);
+            dense_output(y, PS_DEGREE + 1, &a, l, y->v[l], lanes->h[l]);
+        }
+    }
+    PS_EACH_LANE {
+        double q = fma(lanes->h[l], weighted_slope(&v, l, STAGES - 1), y->q[l]), end_v = v.at[STAGES - 1][l];
+        double old_q = y->q[l], old_v = y->v[l];
+        track_move(y, l, lanes->rejected[l] ? old_q : q, lanes->rejected[l] ? old_v : end_v);
+    }
+}
+
+PS_INLINE double lane_span(const ps_lanes *lanes, int l)
+{
+    return 1;
+}
+
+PS_INLINE void interpolate(const ps_lanes *lanes, int l, ps_segment *s)
+{
+    s->span = 1;
+    s->unit = lanes->h[l];
+    PS_UNROLL
+    for (int k = 0; k <= PS_DEGREE; k++)
+        s->v[k] = lanes->track.rows[PS_DEGREE + 1 + k][l];
+}

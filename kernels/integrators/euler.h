@@ -1,0 +1,20 @@
+/* Explicit Euler, with a linear interpolant. */
+
+#define PS_DEGREE 1
+#define PS_NODE_COUNT 1
+#define PS_NODE(i) 0.0
+#include "integrators/fixed_lanes.h"
+
+PS_INLINE void integrate(const ps_lanes *lanes, ps_track *y)
+{
+    PS_EACH_LANE {
+        double h = lanes->h[l], q = y->q[l], v = y->v[l];
+        track_move(y, l, fma(h, v, q), fma(h, lane_acceleration(lanes, l, 0, q, v), v));
+    }
+}
+
+PS_INLINE void interpolate(const ps_lanes *lanes, int l, ps_segment *s)
+{
+    s->q[1] = lanes->h[l] * s->start.v;
+    s->v[1] = s->end.v - s->start.v;
+}

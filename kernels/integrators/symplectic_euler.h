@@ -1,0 +1,23 @@
+/* Euler with the velocity first. Its interpolant is a shorter step: q + τ(v + τa), v + τa. */
+
+#define PS_DEGREE 2
+#define PS_NODE_COUNT 1
+#define PS_NODE(i) 0.0
+#include "integrators/fixed_lanes.h"
+
+PS_INLINE void integrate(const ps_lanes *lanes, ps_track *y)
+{
+    PS_EACH_LANE {
+        double h = lanes->h[l], q = y->q[l];
+        double v = fma(h, lane_acceleration(lanes, l, 0, q, y->v[l]), y->v[l]);
+        track_move(y, l, fma(h, v, q), v);
+    }
+}
+
+PS_INLINE void interpolate(const ps_lanes *lanes, int l, ps_segment *s)
+{
+    s->v[1] = s->end.v - s->start.v;
+    s->v[2] = 0;
+    s->q[1] = lanes->h[l] * s->start.v;
+    s->q[2] = lanes->h[l] * s->v[1];
+}

@@ -1,0 +1,80 @@
+/* Polynomials, lowest coefficient first. `degree` is always a constant, so that the loops unroll. */
+
+/* The order of the Taylor integrator, which no other interpolant exceeds. */
+#define PS_ORDER 20
+
+typedef struct {
+    double value, slope;
+} ps_point;
+
+PS_INLINE double polynomial_value(const double *c, int degree, double x)
+{
+    double value = c[degree];
+    PS_UNROLL
+    for (int k = degree - 1; k >= 0; k--)
+        value = fma(value, x, c[k]);
+    return value;
+}
+
+PS_INLINE ps_point polynomial_point(const double *c, int degree, double x)
+{
+    ps_point p = {c[degree], 0};
+    PS_UNROLL
+    for (int k = degree - 1; k >= 0; k--) {
+        p.slope = fma(p.slope, x, p.value);
+        p.value = fma(p.value, x, c[k]);
+    }
+    return p;
+}
+
+/* No second derivative on [0, span] is larger in magnitude. */
+PS_INLINE double curvature_bound(const double *c, int degree, double span)
+{
+    double bound = 0;
+    PS_UNROLL
+    for (int k = degree; k >= 2; k--)
+        bound = fma(bound, span, k * (k - 1) * fabs(c[k]));
+    return bound;
+}
+
+/* How far a function that is not negative at `p` must go before it can fall below 0: the first zero of
+ * value + slope·x − bound·x²/2, in the form that does not cancel. */
+PS_INLINE double safe_advance(ps_point p, double bound)
+{
+    double root = sqrt(fma(p.slope, p.slope, 2 * bound * p.value));
+    if (p.slope < 0)
+        return 2 * p.value / (root - p.slope);
+    return bound > 0 ? (p.slope + root) / bound : PS_INFINITY;
+}
+
+/* The first x in [0, span] at which a polynomial with c[0] ≥ 0 comes down to 0; infinity if there is none.
+ *
+ * Conservative advancement: it never steps over a root, however brief the dip, and converges quadratically on
+ * a simple one. Zeros at x = 0 are divided out of `c` first, so a start on 0 is a root only if the polynomial
+ * goes negative from there. It gives up on one that hugs 0 for thousands of rounds. */
+PS_INLINE double first_root(double *c, int degree, double span)
+{
+    for (int zeros = 0; c[0] == 0; zeros++) {
+        if (zeros == degree)
+            return PS_INFINITY;
+        PS_UNROLL
+        for (int k = 0; k < degree; k++)
+            c[k] = c[k + 1];
+        c[degree] = 0;
+    }
+    double bound = curvature_bound(c, degree, span), x = 0;
+    ps_point p = {c[0], c[1]};
+    for (int round = 0; round < 4096; round++) {
+        if (p.value <= 0)
+            return x;
+        double advance = safe_advance(p, bound);
+        x += advance;
+        if (!(x <= span))
+            break;
+        /* What is left is at most bound·advance²/|slope|. */
+        if (bound * advance * advance <= -0x1p-54 * p.slope * x)
+            return x;
+        p = polynomial_point(c, degree, x);
+    }
+    return PS_INFINITY;
+}

@@ -1,0 +1,84 @@
+/* Makes the same text C11 and OpenCL C 1.2. Only operations that IEEE 754 rounds exactly are used anywhere in
+ * the kernels (+, −, ·, /, sqrt, fma, floor), so every device gives the same bits. */
+
+#ifdef __OPENCL_VERSION__
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL FP_CONTRACT OFF
+#define PS_GLOBAL __global
+#define PS_TABLE __constant
+#define ps_bits_of as_ulong
+#define ps_from_bits as_double
+#define ps_fetch_add atomic_add
+typedef ulong ps_bits;
+
+#else
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+#define PS_GLOBAL
+#define PS_TABLE static const
+#define ps_fetch_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+typedef uint64_t ps_bits;
+
+static inline ps_bits ps_bits_of(double x)
+{
+    ps_bits bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+static inline double ps_from_bits(ps_bits bits)
+{
+    double x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+#endif
+
+#define PS_INLINE static inline __attribute__((always_inline))
+
+/* A call on a GPU would move its arguments from registers to memory; on a CPU it keeps the code small. */
+#if PS_LANES == 1
+#define PS_FUNCTION PS_INLINE
+#else
+#define PS_FUNCTION static __attribute__((noinline, unused))
+#endif
+
+/* Lanes never depend on each other. `omp simd` would say so too, but makes gcc keep locals in memory. */
+#if PS_LANES == 1
+#define PS_VECTORISE
+#elif defined(__clang__)
+#define PS_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define PS_VECTORISE _Pragma("GCC ivdep")
+#endif
+#define PS_EACH_LANE PS_VECTORISE for (int l = 0; l < PS_LANES; l++)
+
+#if defined(__clang__) || defined(__OPENCL_VERSION__)
+#define PS_UNROLL _Pragma("unroll")
+#else
+#define PS_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+#define PS_NAN ps_from_bits((ps_bits)0x7ff8 << 48)
+#define PS_INFINITY ps_from_bits((ps_bits)0x7ff0 << 48)
+
+/* Unlike fmin and fmax, these are one instruction. A NaN gives `b`. */
+PS_INLINE double ps_min(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+PS_INLINE double ps_max(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+PS_INLINE bool ps_is_nan(double x)
+{
+    return x != x;
+}
