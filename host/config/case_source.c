@@ -7,7 +7,6 @@
 #include "config/keys.h"
 #include "config/reader.h"
 #include "config/series.h"
-#include "config/text.h"
 #include "support/hash.h"
 
 static bool read_samples(ps_reader *reader, const ps_node *samples)
@@ -30,7 +29,7 @@ static uint64_t digest_columns(const ps_sweep *sweep)
     for (const ps_input *input = sweep->parameters; input < sweep->parameters + PS_MAX_PARAMETERS; input++)
         if (input->series) {
             hash = ps_hash(hash, input->field->name, strlen(input->field->name) + 1);
-            hash = ps_hash(hash, input->series->values, input->series->length * sizeof(double));
+            hash = ps_hash(hash, &input->series->spool->digest, sizeof input->series->spool->digest);
         }
     return hash;
 }
@@ -42,18 +41,35 @@ static bool load_file(ps_reader *reader, const ps_node *file)
     char *path = NULL;
     if (asprintf(&path, "%.*s%s", folder, reader->name, file->text) < 0)
         return ps_out_of_memory(reader->error);
-    char *text = ps_read_text(path, PS_MAX_CASE_LIST_MIB, reader->error), *absolute = realpath(path, NULL);
+    char *absolute = realpath(path, NULL);
     const char *kept = absolute ? absolute : path;
     reader->cases.file = ps_tree_keep(&reader->tree, kept, strnlen(kept, PS_MAX_SCALAR / 4));
-    bool ok = (text || ps_refuse(reader->error, file, "%s", reader->error->message)) &&
-              (reader->cases.file || ps_out_of_memory(reader->error)) &&
-              ps_parse_case_list(text, path, reader->sweep, &reader->cases.count, reader->error);
+    bool ok = (reader->cases.file || ps_out_of_memory(reader->error)) &&
+              ps_read_case_list(file, path, reader->sweep, &reader->cases.count, reader->error);
     if (ok)
         reader->cases.digest = digest_columns(reader->sweep);
     free(absolute);
-    free(text);
     free(path);
     return ok;
+}
+
+static bool copy_column(const ps_reader *reader, ps_input *input)
+{
+    double block[PS_SPOOL_BLOCK];
+    ps_release_series(input);
+    ps_series *column = ps_attach_series(input, PS_COLUMN, 0);
+    if (!column)
+        return ps_out_of_memory(reader->error);
+    while (column->length < reader->cases.count) {
+        uint64_t left = reader->cases.count - column->length,
+                 count = left < PS_SPOOL_BLOCK ? left : PS_SPOOL_BLOCK;
+        if (!reader->read(reader->context, input->field->name, column->length, count, block, reader->error))
+            return false;
+        for (uint64_t i = 0; i < count; i++)
+            if (!ps_extend_column(column, block[i], reader->error))
+                return false;
+    }
+    return true;
 }
 
 static bool load_from_result(ps_reader *reader, const ps_node *columns)
@@ -61,14 +77,8 @@ static bool load_from_result(ps_reader *reader, const ps_node *columns)
     ps_keys names = ps_keys_of(reader->sweep->model, "parameters");
     for (const ps_node *column = columns->first; column; column = column->next) {
         int index = 0;
-        if (!ps_read_choice(column, names.items, &index, reader->error))
-            return false;
-        ps_input *input = &reader->sweep->parameters[index];
-        ps_release_series(input);
-        if (!ps_attach_series(input, PS_COLUMN, reader->cases.count))
-            return ps_out_of_memory(reader->error);
-        if (!reader->read(reader->context, column->text, reader->cases.count, input->series->values,
-                          reader->error))
+        if (!ps_read_choice(column, names.items, &index, reader->error) ||
+            !copy_column(reader, &reader->sweep->parameters[index]))
             return false;
     }
     return true;

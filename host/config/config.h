@@ -16,9 +16,9 @@ ps_sweep *ps_sweep_from_file(const char *path, ps_overrides overrides, ps_error 
 /* `name` stands for the text in messages; a case list is found relative to it. */
 ps_sweep *ps_sweep_from_text(const char *text, const char *name, ps_overrides overrides, ps_error *error);
 
-/* Gives the values that a parameter has in a case list. */
-typedef bool ps_column_reader(void *context, const char *parameter, uint64_t count, double *values,
-                              ps_error *error);
+/* Gives the values that a parameter has in rows first .. first + count − 1 of a case list. */
+typedef bool ps_column_reader(void *context, const char *parameter, uint64_t first, uint64_t count,
+                              double *values, ps_error *error);
 
 /* The sweep of a result, from its resolved config. A case list is taken from `read`: its file may be gone. */
 ps_sweep *ps_sweep_restore(const char *config, const char *name, ps_column_reader *read, void *context,

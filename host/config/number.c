@@ -22,13 +22,21 @@ typedef struct {
 } suffix;
 
 static const suffix suffixes[] = {
-    {"deg", "rad", DEGREE, 0}, {"°", "rad", DEGREE, 0},
-    {"rad", "rad", 1, 0},      {"deg/s", "rad/s", DEGREE, 0},
-    {"rad/s", "rad/s", 1, 0},  {"deg/s^2", "rad/s^2", DEGREE, 0},
-    {"s", "s", 1, 0},          {"ms", "s", 1, -3},
-    {"us", "s", 1, -6},        {"µs", "s", 1, -6},
-    {"ns", "s", 1, -9},        {"m", "m", 1, 0},
-    {"cm", "m", 1, -2},        {"mm", "m", 1, -3},
+    {"deg", "rad", DEGREE, 0},
+    {"°", "rad", DEGREE, 0},
+    {"rad", "rad", 1, 0},
+    {"deg/s", "rad/s", DEGREE, 0},
+    {"rad/s", "rad/s", 1, 0},
+    {"deg/s^2", "rad/s^2", DEGREE, 0},
+    {"s", "s", 1, 0},
+    {"ms", "s", 1, -3},
+    {"us", "s", 1, -6},
+    {"µs", "s", 1, -6},
+    {"ns", "s", 1, -9},
+    {"m", "m", 1, 0},
+    {"cm", "m", 1, -2},
+    {"mm", "m", 1, -3},
+    {"°/s", "rad/s", DEGREE, 0},
 };
 
 static bool skip(const char **text, const char *word)
@@ -93,16 +101,28 @@ static bool read_factor(const char **text, int shift, double *value)
     return true;
 }
 
-/* Returns what follows the product, or NULL when there is none. */
+static bool is_multiple_of_pi(const char *text)
+{
+    double ignored;
+    text += strspn(text, " \t+-");
+    bool has_decimal = read_decimal(&text, 0, &ignored);
+    skip_blanks(&text);
+    return has_decimal && skip_pi(&text);
+}
+
+/* Returns what follows the product, or NULL when there is none. It ends before a division that is in doubt:
+ * a second one is more likely a spreadsheet's date, and people read `1/2 pi` both ways. */
 static const char *read_product(const char *text, int shift, double *value)
 {
     if (!read_factor(&text, shift, value))
         return NULL;
     for (int divisions = 0; *text == '*' || *text == '/';) {
-        bool divides = *text++ == '/';
+        bool divides = *text == '/';
         double factor;
-        /* A second division is more likely a date that a spreadsheet made. */
-        if (!read_factor(&text, 0, &factor) || (divides && ++divisions > 1))
+        if (divides && (++divisions > 1 || is_multiple_of_pi(text + 1)))
+            break;
+        text++;
+        if (!read_factor(&text, 0, &factor))
             return NULL;
         *value = divides ? *value / factor : *value * factor;
     }
@@ -127,11 +147,12 @@ static const suffix *find_suffix(const char *text)
 
 static bool refuse_suffix(const char *text, const char *units, ps_error *error)
 {
+    const char *hint = ps_typography_hint(text, strlen(text));
     if (units && strcmp(units, "1") == 0)
-        return ps_fail(error, PS_BAD_INPUT, "`%s` must be a plain number, without a unit",
-                       ps_shown(text).text);
-    ps_error_set(error, PS_BAD_INPUT, "`%s` has a unit that does not fit; use %s", ps_shown(text).text,
-                 units ? units : "SI units");
+        return ps_fail(error, PS_BAD_INPUT, "`%s` does not fit%s: this is a plain number, without a unit",
+                       ps_shown(text).text, hint);
+    ps_error_set(error, PS_BAD_INPUT, "`%s` does not fit%s: the unit can be %s", ps_shown(text).text, hint,
+                 units ? units : "an SI unit");
     for (size_t i = 0; units && i < sizeof suffixes / sizeof *suffixes; i++)
         if (strcmp(suffixes[i].units, units) == 0 && strcmp(suffixes[i].name, units) != 0)
             ps_error_set(error, PS_BAD_INPUT, "%s, %s", error->message, suffixes[i].name);
@@ -145,11 +166,19 @@ static bool refuse_number(const char *text, const char *rest, ps_error *error)
         hint = " (the decimal mark is a point, thousands are not separated, and a list needs [ ])";
     else if (rest && *rest && strchr(DIGITS "._'", *rest))
         hint = " (write its digits without separators, and a list as [1, 2])";
+    else if (rest && *rest == '/')
+        hint = " (it can be read in two ways: divide once, by a plain number or by pi)";
     else if (rest && *rest == '%')
         hint = " (write a percentage as a fraction)";
     else if (rest && *rest == '^')
         hint = " (write a power of ten as 1e-3)";
     return ps_fail(error, PS_BAD_INPUT, "`%s` is not a finite number%s", ps_shown(text).text, hint);
+}
+
+bool ps_check_unit(const char *unit, const char *units, ps_error *error)
+{
+    const suffix *known = find_suffix(unit);
+    return (known && strcmp(known->units, units) == 0) || refuse_suffix(unit, units, error);
 }
 
 bool ps_parse_number(const char *text, const char *units, double *value, ps_error *error)

@@ -10,6 +10,9 @@ enum { PS_NUMBER_SIZE = 32 };
  * suffix must suit `units`; NULL admits any. The message gives the cause alone: the caller adds the place. */
 bool ps_parse_number(const char *text, const char *units, double *value, ps_error *error);
 
+/* Whether ps_parse_number converts from `unit` to `units`. */
+bool ps_check_unit(const char *unit, const char *units, ps_error *error);
+
 /* The shortest text that reads back as the same double. Returns `text`. */
 char *ps_format_number(double value, char text[PS_NUMBER_SIZE]);
 

@@ -22,6 +22,13 @@ typedef struct {
     int count;
 } selection;
 
+/* A setting that would do nothing is refused, unless --set changed the study from under it. */
+static bool outlived_its_study(const ps_reader *reader, const ps_node *node)
+{
+    const ps_node *study = ps_entry(reader->root, "study");
+    return node->line && study && !study->line;
+}
+
 static bool read_basin(const ps_reader *reader, const ps_node *basin)
 {
     ps_sweep *sweep = reader->sweep;
@@ -31,6 +38,8 @@ static bool read_basin(const ps_reader *reader, const ps_node *basin)
               ps_read_positive(ps_entry(basin, "tolerance"), "1", &sweep->basin_tolerance, reader->error) &&
               ps_read_whole(ps_entry(basin, "max_attractors"), 1, MAX_ATTRACTORS, &attractors, reader->error);
     sweep->inner_length[PS_ATTRACTOR_ID] = sweep->study == PS_BASIN ? attractors : 0;
+    if (ok && basin && basin->first && sweep->study != PS_BASIN && !outlived_its_study(reader, basin->first))
+        return ps_refuse(reader->error, basin->first, "needs `study: basin`");
     return ok;
 }
 
@@ -55,7 +64,7 @@ static bool read_section(const ps_reader *reader, const ps_node *node)
     bool has_section = sweep->study == PS_BASIN && sweep->is_driven;
     sweep->inner_length[PS_SECTION] = has_section ? points : 0;
     /* One case of a driven sweep may have no drive itself. */
-    return has_section || points == 0 || (reader->parent && node->line) ||
+    return has_section || points == 0 || (reader->parent && node->line) || outlived_its_study(reader, node) ||
            ps_refuse(reader->error, node, "needs `study: basin` and a periodic drive");
 }
 

@@ -13,16 +13,27 @@ ps_series *ps_attach_series(ps_input *input, ps_series_kind kind, uint64_t lengt
         return NULL;
     series->kind = kind;
     series->length = length;
-    if (kind != PS_LIST && kind != PS_COLUMN)
+    if (kind == PS_LIST)
+        series->values = calloc(length, sizeof *series->values);
+    else if (kind == PS_COLUMN)
+        series->spool = ps_create_spool();
+    else
         return series;
-    series->values = calloc(length, sizeof *series->values);
-    return series->values ? series : NULL;
+    return series->values || series->spool ? series : NULL;
+}
+
+bool ps_extend_column(ps_series *column, double value, ps_error *error)
+{
+    column->length++;
+    return ps_spool_append(column->spool, value, error);
 }
 
 void ps_release_series(ps_input *input)
 {
-    if (input->series)
+    if (input->series) {
         free(input->series->values);
+        ps_destroy_spool(input->series->spool);
+    }
     free(input->series);
     input->series = NULL;
 }
@@ -99,6 +110,8 @@ void ps_input_values(const ps_input *input, uint64_t first, uint64_t count, doub
     if (!series)
         for (uint64_t k = 0; k < count; k++)
             values[k] = input->value;
+    else if (series->spool)
+        ps_spool_read(series->spool, first, count, values);
     else if (series->values)
         memcpy(values, series->values + first, count * sizeof *values);
     else if (series->kind == PS_UNIFORM || series->kind == PS_NORMAL)
@@ -115,6 +128,8 @@ ps_bounds ps_input_bounds(const ps_input *input)
     if (series->kind == PS_NORMAL)
         return (ps_bounds){series->a - PS_FARTHEST_DRAW * series->b,
                            series->a + PS_FARTHEST_DRAW * series->b};
+    if (series->spool)
+        return (ps_bounds){series->spool->low, series->spool->high};
     if (!series->values)
         return (ps_bounds){fmin(series->a, series->b), fmax(series->a, series->b)};
     ps_bounds bounds = {INFINITY, -INFINITY};

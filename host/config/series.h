@@ -1,8 +1,9 @@
-/* The values along an axis. Only lists are held in memory; the rest is computed from the index. */
+/* The values along an axis. Only lists are held in memory: a column is spooled, and the rest is computed. */
 #ifndef PS_SERIES_H
 #define PS_SERIES_H
 
 #include "config/sampling.h"
+#include "config/spool.h"
 #include "sweep/sweep.h"
 
 typedef enum { PS_LIST, PS_COLUMN, PS_LINEAR_RANGE, PS_LOG_RANGE, PS_UNIFORM, PS_NORMAL } ps_series_kind;
@@ -10,14 +11,17 @@ typedef enum { PS_LIST, PS_COLUMN, PS_LINEAR_RANGE, PS_LOG_RANGE, PS_UNIFORM, PS
 typedef struct ps_series {
     ps_series_kind kind;
     uint64_t length;
-    double *values;     /* of a list, or a column of a case list */
+    double *values;     /* of a list */
+    ps_spool *spool;    /* of a column of a case list */
     double a, b;        /* the ends of a range or of a uniform distribution, or mean and deviation */
     ps_sampler sampler; /* of a distribution */
 } ps_series;
 
-/* Makes the input vary. A list or column gets room for its values. NULL when memory runs out. */
+/* Makes the input vary. A list gets room for its values; a column starts empty. NULL when memory runs out. */
 ps_series *ps_attach_series(ps_input *input, ps_series_kind kind, uint64_t length);
 void ps_release_series(ps_input *input);
+
+bool ps_extend_column(ps_series *column, double value, ps_error *error);
 
 /* False when rounding would make two points of the range equal. */
 bool ps_range_is_distinct(const ps_series *range);

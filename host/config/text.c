@@ -1,95 +1,27 @@
 #include "config/text.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "config/spelling.h"
+#include "config/stream.h"
 
 enum { REPLACEMENT = 0xFFFD };
 
-typedef struct {
-    char *bytes; /* with room for a closing zero */
-    size_t size;
-} buffer;
-
-/* Reads to the end, or until there is more than `limit`: a pipe does not tell its size. */
-static bool read_all(FILE *file, size_t limit, buffer *content)
-{
-    for (size_t capacity = (size_t)1 << 16;; capacity = capacity * 2 > limit ? limit + 1 : capacity * 2) {
-        char *larger = realloc(content->bytes, capacity + 1);
-        if (!larger)
-            return false;
-        content->bytes = larger;
-        content->size += fread(larger + content->size, 1, capacity - content->size, file);
-        if (content->size < capacity || content->size > limit)
-            return !ferror(file);
-    }
-}
-
-static bool read_file(const char *path, size_t limit_mib, buffer *content, ps_error *error)
-{
-    size_t limit = limit_mib << 20;
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return ps_fail(error, PS_BAD_INPUT, "%s: cannot be read: %s", path, strerror(errno));
-    struct stat about;
-    bool too_large = fstat(fileno(file), &about) == 0 && (uint64_t)about.st_size > limit;
-    bool ok = too_large || read_all(file, limit, content);
-    int cause = errno;
-    fclose(file);
-    if (!ok)
-        return ps_fail(error, PS_BAD_INPUT, "%s: cannot be read: %s", path, strerror(cause));
-    if (too_large || content->size > limit)
-        return ps_fail(error, PS_BAD_INPUT, "%s: is larger than the limit of %zu MiB", path, limit_mib);
-    return true;
-}
-
-static bool starts_with(const buffer *content, const char *mark)
-{
-    return content->size >= strlen(mark) && memcmp(content->bytes, mark, strlen(mark)) == 0;
-}
-
-static bool convert_utf16(buffer *content)
-{
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t left = content->size, room = content->size / 2 * 3;
-    char *converted = malloc(room + 1), *from = content->bytes, *to = converted;
-    bool ok = converted && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    free(content->bytes);
-    *content = (buffer){converted, ok ? (size_t)(to - converted) : 0};
-    return ok;
-}
-
-static bool decode(const char *path, buffer *content, ps_error *error)
-{
-    if (starts_with(content, "\x89HDF"))
-        return ps_fail(error, PS_BAD_INPUT, "%s: is an HDF5 file, where a text file is needed", path);
-    if (starts_with(content, "PK\3\4") || starts_with(content, "\xD0\xCF\x11\xE0"))
-        return ps_fail(error, PS_BAD_INPUT, "%s: is a workbook or an archive; save it as CSV or text", path);
-    bool is_utf16 = starts_with(content, "\xFF\xFE") || starts_with(content, "\xFE\xFF");
-    if ((is_utf16 && !convert_utf16(content)) || memchr(content->bytes, 0, content->size))
-        return ps_fail(error, PS_BAD_INPUT,
-                       "%s: is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8", path);
-    size_t mark = starts_with(content, "\xEF\xBB\xBF") ? 3 : 0;
-    content->bytes[content->size] = '\0';
-    memmove(content->bytes, content->bytes + mark, content->size - mark + 1);
-    return true;
-}
-
 char *ps_read_text(const char *path, size_t limit_mib, ps_error *error)
 {
-    buffer content = {0};
-    if (read_file(path, limit_mib, &content, error) && decode(path, &content, error))
-        return content.bytes;
-    free(content.bytes);
-    return NULL;
+    ps_stream stream;
+    size_t limit = limit_mib << 20;
+    char *text = NULL;
+    bool ok = ps_open_stream(&stream, path, limit + 1, error);
+    if (ok && stream.size > limit)
+        ps_error_set(error, PS_BAD_INPUT, "%s: is larger than the limit of %zu MiB", path, limit_mib);
+    else if (ok) {
+        text = stream.text;
+        stream.text = NULL;
+    }
+    ps_close_stream(&stream);
+    return text;
 }
 
 size_t ps_line_at(const char *text, size_t offset)
@@ -142,6 +74,8 @@ const char *ps_typography_hint(const char *text, size_t length)
 {
     for (const char *end = text + length; text < end;) {
         uint32_t code = ps_next_character(&text);
+        if (code == REPLACEMENT)
+            return " (it has a byte that is not UTF-8: save the file as UTF-8)";
         if (code >= 0x2018 && code <= 0x201F)
             return " (it has typographic quotes: use plain ones, or none)";
         if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)

@@ -264,12 +264,21 @@ static bool take_event(builder *b, const yaml_event_t *event)
     return add_value(b, PS_MAP_NODE, "", event->data.mapping_start.anchor);
 }
 
+static bool has_tag_directive(const char *text)
+{
+    /* A directive starts a line, and YAML knows line breaks beyond ASCII. */
+    for (const char *at = strstr(text, "%TAG"); at; at = strstr(at + 1, "%TAG"))
+        if (at == text || at[-1] < ' ' || at[-1] > '~')
+            return true;
+    return false;
+}
+
 static bool build(builder *b)
 {
     b->next = place(b, 1);
     if (strlen(b->text) > (size_t)PS_MAX_CONFIG_MIB << 20)
         return ps_refuse(b->error, &b->next, "is larger than the limit of %d MiB", PS_MAX_CONFIG_MIB);
-    if (strstr(b->text, "%TAG")) /* libyaml takes quadratic time over them */
+    if (has_tag_directive(b->text)) /* libyaml takes quadratic time over them */
         return ps_refuse(b->error, &b->next, "%%TAG directives are not supported");
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
