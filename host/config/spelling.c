@@ -49,7 +49,8 @@ const char *ps_likely_meaning(const char *word, const char *const *known)
     size_t bound = length < 6 ? 2 : length < 12 ? 3 : 4;
     for (; *known; known++) {
         size_t other = smaller(strlen(*known), LONGEST_WORD);
-        size_t distance = edit_distance(word, length, *known, other);
+        bool may_be_near = length < other + bound && other < length + bound;
+        size_t distance = may_be_near ? edit_distance(word, length, *known, other) : bound;
         /* Any letter is one edit from any other, so some of the word has to survive. */
         if (distance < bound && distance < (length > other ? length : other)) {
             nearest = *known;
