@@ -11,6 +11,10 @@
 
 enum { MAX_TITLE_LINES = 100, NEAR_NAME = 1, EXACT_NAME = 2 };
 
+/* Only these are passed over: any other name may be a parameter's, misspelt. */
+static const char *const remark_names[] = {"case",   "id",      "name",    "label",    "note",        "notes",
+                                           "remark", "remarks", "comment", "comments", "description", NULL};
+
 /* Takes `Drive Phase (deg)` apart. The # is what NumPy puts before a header. */
 static ps_column read_heading(ps_sweep *sweep, const char *heading)
 {
@@ -30,6 +34,8 @@ static ps_column read_heading(ps_sweep *sweep, const char *heading)
         if (strcasecmp(c.name, name) == 0 && (!c.input || strcmp(c.name, name) == 0))
             c.input = &sweep->parameters[i];
     }
+    for (const char *const *name = remark_names; *name && !c.input; name++)
+        c.is_remark = c.is_remark || strcasecmp(c.name, *name) == 0;
     return c;
 }
 
@@ -57,16 +63,16 @@ static bool is_number(char *cell)
     return ok;
 }
 
-/* A row that may be a case is never skipped as a title. Below a likely header, a leading number is enough. */
+/* A row that may be a case is never skipped as a title. Below a likely header, one number is enough. */
 static bool may_be_a_case(ps_row *row, bool below_header)
 {
-    size_t numbers = 0;
+    bool has_number = false, has_text = false;
     for (size_t i = 0; i < row->count && i < PS_MAX_CELLS; i++)
         if (is_number(row->cells[i]))
-            numbers++;
+            has_number = true;
         else if (*row->cells[i])
-            return below_header && numbers > 0;
-    return numbers > 0;
+            has_text = true;
+    return has_number && (below_header || !has_text);
 }
 
 /* The likeliest line above the first case, under any separator; its `rest` is NULL if there is none. */
@@ -115,7 +121,7 @@ static bool add_column(ps_case_table *t, const char *heading, const char *const 
 {
     ps_column *c = &t->columns[t->column_count++];
     *c = read_heading(t->sweep, heading);
-    if (!*heading)
+    if (!*heading || c->is_remark)
         return true;
     if (!c->input)
         return refuse_heading(t, heading, c, names);
@@ -147,5 +153,8 @@ bool ps_read_case_header(ps_case_table *t)
     for (size_t i = 0; i < t->row.count; i++)
         if (!add_column(t, t->row.cells[i], names.items))
             return false;
-    return true;
+    for (size_t i = 0; i < t->column_count; i++)
+        if (t->columns[i].input)
+            return true;
+    return ps_refuse_line(t, t->row.line, "no column is a parameter: %s", ps_advise("", names.items).text);
 }

@@ -52,7 +52,10 @@ static bool read_value(ps_case_table *t, const ps_column *c, char *cell)
     if (*c->unit)
         snprintf(with_unit, sizeof with_unit, "%s %s", cell, c->unit);
     if (!ps_parse_number(*c->unit ? with_unit : cell, field->units, &value, t->error))
-        return ps_refuse_line(t, line, "%s: %s", field->name, t->error->message);
+        return ps_refuse_line(t, line, "%s: %s%s", field->name, t->error->message,
+                              t->rows == 1 && !strpbrk(cell, DIGITS)
+                                  ? " (if this row holds units, move each into its heading, in brackets)"
+                                  : "");
     const char *wanted = ps_domain_violation(field, value);
     if (wanted)
         return ps_refuse_line(t, line, "%s: must be %s, but is %s", field->name, wanted, ps_shown(cell).text);
@@ -82,7 +85,7 @@ static bool read_case(ps_case_table *t)
         return ps_refuse_line(t, row->line, "a case list has at most %d rows", PS_MAX_CASE_ROWS);
     for (size_t i = 0; i < t->column_count; i++)
         if (!(t->columns[i].input ? read_value(t, &t->columns[i], row->cells[i])
-                                  : check_unnamed(t, i, row->cells[i])))
+                                  : t->columns[i].is_remark || check_unnamed(t, i, row->cells[i])))
             return false;
     return true;
 }
@@ -107,6 +110,10 @@ static bool read_row(ps_case_table *t)
         return ps_refuse_line(t, row->line, "the row is longer than %d bytes", PS_LONGEST_ROW);
     /* The space tells a comment from a spreadsheet's #N/A or ####. */
     bool is_comment = strncmp(row->cells[0], "# ", 2) == 0;
+    if (is_comment && t->columns[0].is_remark && row->count > 1)
+        return ps_refuse_line(t, row->line,
+                              "`%s` may start a comment or name a case; remove the row or the #",
+                              ps_shown(row->cells[0]).text);
     return row->count == 0 || is_comment || read_case(t);
 }
 

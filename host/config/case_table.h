@@ -10,7 +10,8 @@ enum { PS_LONGEST_ROW = 1 << 16 /* bytes */ };
 
 typedef struct {
     char name[PS_CELL_SIZE], unit[PS_CELL_SIZE];
-    ps_input *input; /* NULL when the column has no name */
+    ps_input *input; /* NULL when the column has no name, or holds remarks */
+    bool is_remark;
 } ps_column;
 
 typedef struct {

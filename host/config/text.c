@@ -82,6 +82,8 @@ const char *ps_typography_hint(const char *text, size_t length)
             return " (it has a typographic dash: use a plain -)";
         if (code == 0xA0 || code == 0x202F || code == 0x3000 || (code >= 0x2000 && code <= 0x200A))
             return " (it has a non-breaking or typographic space: use a plain one)";
+        if (code >= 0xFF01 && code <= 0xFF5E)
+            return " (it has full-width characters: use plain ones)";
         if (code == 0xFEFF || code == 0xAD || code == 0x2060 || (code >= 0x200B && code <= 0x200F))
             return " (it has an invisible character: type it again)";
     }

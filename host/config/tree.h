@@ -32,7 +32,9 @@ typedef struct {
     size_t node_count;
 } ps_tree;
 
+/* parse.c */
 ps_node *ps_tree_parse(ps_tree *tree, const char *text, const char *origin, bool has_lines, ps_error *error);
+
 void ps_tree_release(ps_tree *tree);
 
 /* A copy of the text that lives as long as the tree; NULL when memory runs out. */

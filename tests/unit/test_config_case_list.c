@@ -41,13 +41,13 @@ static void every_dialect_gives_the_same_cases(void **state)
         "theta0\tL\r0,5\t1,25\r-2\t3\r",
         "\xEF\xBB\xBFtheta0,L\n0.5,1.25\n-2,3\n",
         "\"theta0\",\"L\"\n\"0,5\",\"1,25\"\n\"-2\",\"3\"\n",
-        "l , THETA0\n 1.25 ,\xC2\xA0"
-        "0.5\n3, -2\n",
+        "l , THETA0\n 1.25 ,\u00A00.5\n3, -2\n",
         "Rig 3, theta0 and L by hand\nM\xE4rz 2024;;\n\ntheta0;L;\n;;\n0,5;1,25;\n\n-2;3;\n;;\n",
         "sep=;\ntheta0;L\n5,0E-01;1,250\n-2;3\n",
         "\"A title\nof two lines\",\ntheta0,L\n1/2,1.25\n# a remark\n-2,3\n",
         "# theta0,L\n5.000000000000000000e-01,1.250000000000000000e+00\n-2,3\n",
         ",theta0,L\n0,0.5,1.25\n1,-2,3\n",
+        "ID,theta0,L,Remarks\nA1,0.5,1.25,\"low, 1.5 V\"\nA2,-2,3,\n",
         "Theta0 [rad],L (mm)\n0.5,1250\n-2,3000\n",
     };
     for (size_t i = 0; i < COUNT(dialects); i++) {
@@ -98,6 +98,10 @@ static void what_is_wrong_or_ambiguous_is_named(void **state)
         {"theta0,L\n1,\"1,500\"\n", "decimal mark or separate thousands"},
         {"theta0;L\n0,5;1,5\ntheta0;L\n1;2\n", "cases.csv:3: theta0"},
         {"theta0,L\n1,x\ntheta0,L\n1,2\n", "cases.csv:2: L"},
+        {"id,L\n# 1,2\n", "may start a comment or name a case"},
+        {"name\nfirst\n", "found no header"},
+        {"theta0,length\n1,2\n", "column `length` is no parameter"},
+        {"theta0,L\nrad,m\n1,2\n", "if this row holds units"},
         {"PK\3\4", "is a workbook"},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {

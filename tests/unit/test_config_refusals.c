@@ -116,6 +116,9 @@ static void broken_yaml_gets_its_line_and_cause(void **state)
     static const example examples[] = {
         {"parameters:\n\tb: 1", "indented with a tab"},
         {"parameters:\n  b: [1, 2\n  L: 1", "starts on line 4"},
+        {"study:\u00A0timing\nsolver: {}", "c.yaml:3: not valid YAML (it has a non-breaking"},
+        {"```", "Markdown"},
+        {"study: ｔｉｍｉｎｇ", "full-width"},
         {"study: “timing”", "typographic quotes"},
         {"# caf\xE9 au lait", "c.yaml:3: invalid"},
         {"---\nmodel: pendulum", "c.yaml:4: a second YAML document"},
