@@ -1,0 +1,90 @@
+/* Runs parameter sweeps of pendulum and contact models into HDF5 files.
+ *
+ * The library never prints or exits, installs no signal handler and has no state outside its handles. A
+ * function that can fail returns a status and, if `error` is not NULL, fills it in. Strings are copied. */
+#ifndef PENDSWEEP_H
+#define PENDSWEEP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PENDSWEEP_API __attribute__((visibility("default")))
+
+/* The values are the exit statuses of the pendsweep program. */
+typedef enum {
+    PENDSWEEP_OK = 0,
+    PENDSWEEP_FAILED = 1,    /* while running: a device, the disk, memory */
+    PENDSWEEP_BAD_INPUT = 2, /* nothing was written */
+    PENDSWEEP_STOPPED = 75   /* by the callback or the time limit; `resume` goes on from there */
+} pendsweep_status;
+
+typedef struct {
+    char message[4096]; /* UTF-8, for the user; empty after a success */
+} pendsweep_error;
+
+/* The version of the library that is loaded, such as "1.0.0". */
+PENDSWEEP_API const char *pendsweep_version(void);
+
+/* A sweep that has been checked. Threads may share one, as long as none overrides or frees it. */
+typedef struct pendsweep_config pendsweep_config;
+
+/* Each sets *config, to NULL on failure. A case list is looked for beside the file; for a string, in the
+ * working directory. */
+PENDSWEEP_API pendsweep_status pendsweep_config_from_file(const char *path, pendsweep_config **config,
+                                                          pendsweep_error *error);
+PENDSWEEP_API pendsweep_status pendsweep_config_from_string(const char *yaml, pendsweep_config **config,
+                                                            pendsweep_error *error);
+
+/* Applies KEY=VALUE assignments, as `--set` does, on top of earlier ones. They are checked together, so give
+ * those that depend on each other in one call. On failure the config stays as it was. */
+PENDSWEEP_API pendsweep_status pendsweep_config_override(pendsweep_config *config,
+                                                         const char *const *assignments, size_t count,
+                                                         pendsweep_error *error);
+
+PENDSWEEP_API uint64_t pendsweep_config_cases(const pendsweep_config *config);
+
+/* The config as YAML, with overrides and defaults. It lasts until the config is overridden or freed. */
+PENDSWEEP_API const char *pendsweep_config_text(const pendsweep_config *config);
+
+/* Accepts NULL. */
+PENDSWEEP_API void pendsweep_config_free(pendsweep_config *config);
+
+/* Start from PENDSWEEP_DEFAULT_OPTIONS. Later versions only add fields at the end, and know yours by `size`.
+ */
+typedef struct {
+    size_t size;
+    const char *backend;         /* "auto" (or NULL), "opencl" or "openmp" */
+    const char *devices;         /* "all", or OpenCL device numbers between commas; NULL for one device */
+    int threads;                 /* of OpenMP; 0 for as many as the CPU affinity allows */
+    bool force;                  /* replace an existing result */
+    bool resume;                 /* go on with a run that stopped */
+    double time_limit;           /* seconds; 0 for none */
+    uint64_t shard, shard_count; /* run part `shard`, counted from 0; shard_count 0 for the whole sweep */
+
+    /* Both may be NULL, and are called on the thread that called pendsweep_run. `progress` counts cases,
+     * those of a resumed run included; returning false stops the run. `note` says, for one, which device was
+     * chosen. */
+    bool (*progress)(void *context, uint64_t finished, uint64_t total);
+    void (*note)(void *context, const char *text);
+    void *context;
+} pendsweep_options;
+
+/* clang-format off */
+#define PENDSWEEP_DEFAULT_OPTIONS {sizeof(pendsweep_options), NULL, NULL, 0, false, false, 0, 0, 0, NULL, NULL, NULL}
+/* clang-format on */
+
+/* Runs the sweep into the HDF5 file `output`, which is named `output`.partial until it is whole. `options`
+ * may be NULL. Cases that diverge or are invalid are no failure: the file's variable `status` marks them. */
+PENDSWEEP_API pendsweep_status pendsweep_run(const pendsweep_config *config, const char *output,
+                                             const pendsweep_options *options, pendsweep_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
