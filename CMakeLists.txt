@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 project(pendsweep VERSION 1.0.0 LANGUAGES C
   DESCRIPTION "Parameter sweeps of pendulum and contact models on OpenCL and OpenMP")
 
@@ -31,11 +31,12 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
+include(GNUInstallDirs)
 include(cmake/embed.cmake)
 include(cmake/kernels.cmake)
 
 file(GLOB core_sources CONFIGURE_DEPENDS host/*/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/host/(cli|cluster)/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/host/(api|cli|cluster)/[^/]*$")
 add_library(pendsweep_core STATIC ${core_sources} ${PENDSWEEP_GENERATED})
 target_include_directories(pendsweep_core PUBLIC host host/include kernels)
 target_include_directories(pendsweep_core SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
@@ -43,18 +44,27 @@ target_compile_definitions(pendsweep_core PUBLIC _GNU_SOURCE PENDSWEEP_VERSION="
 target_link_libraries(pendsweep_core PUBLIC ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} PkgConfig::YAML
   OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} m)
 
+add_library(pendsweep_shared SHARED host/api/pendsweep.c)
+target_link_libraries(pendsweep_shared PRIVATE pendsweep_core)
+target_include_directories(pendsweep_shared INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_options(pendsweep_shared PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/host/api/exports.map")
+set_target_properties(pendsweep_shared PROPERTIES OUTPUT_NAME pendsweep EXPORT_NAME pendsweep
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 file(GLOB examples CONFIGURE_DEPENDS configs/*.yaml)
 pendsweep_embed(cli_examples "${PROJECT_BINARY_DIR}/generated/examples.c" configs ${examples})
 add_executable(pendsweep ${cli_sources} "${PROJECT_BINARY_DIR}/generated/examples.c")
 target_link_libraries(pendsweep PRIVATE pendsweep_core)
-target_compile_definitions(pendsweep PRIVATE PENDSWEEP_DATA_FROM_PROGRAM="../share/pendsweep")
 include(cmake/mpi.cmake OPTIONAL)
 
 # The build tree's program finds the plots beside itself.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts/pendsweep_plot" "${PROJECT_BINARY_DIR}/python/pendsweep_plot"
   SYMBOLIC)
+
+include(cmake/install.cmake)
 
 if(PENDSWEEP_TESTS)
   enable_testing()

@@ -7,6 +7,10 @@ enum { PAGE_WIDTH = 100, HELP_COLUMN = 28 };
 const cli_command *const cli_commands[] = {&cli_run,   &cli_report,  &cli_replay, &cli_export,  &cli_plot,
                                            &cli_merge, &cli_devices, &cli_models, &cli_example, NULL};
 
+const char cli_synopsis[] = "pendsweep COMMAND [ARGUMENTS]\n"
+                            "pendsweep [COMMAND] --help\n"
+                            "pendsweep --version\n";
+
 const char cli_description[] =
     "pendsweep runs a pendulum or contact model over millions of cases, on OpenCL or OpenMP, into one HDF5 "
     "file. It tells which macro step, integrator and event handling keep the error of contact times under a "
@@ -35,9 +39,9 @@ static void print_wrapped(FILE *stream, const char *text, int indent)
     fputc('\n', stream);
 }
 
-static void print_examples(FILE *stream, const char *lines)
+static void print_lines(FILE *stream, const char *heading, const char *lines)
 {
-    fputs("\nExamples:\n", stream);
+    fprintf(stream, "%s\n", heading);
     for (; *lines; lines += strspn(lines, "\n")) {
         int length = (int)strcspn(lines, "\n");
         fprintf(stream, "  %.*s\n", length, lines);
@@ -45,28 +49,34 @@ static void print_examples(FILE *stream, const char *lines)
     }
 }
 
+void cli_option_label(const cli_option *option, char *label, size_t size)
+{
+    snprintf(label, size, "%2s%c %s%s%s%s", option->alias ? option->alias : "", option->alias ? ',' : ' ',
+             option->name, option->value ? " " : "", option->value ? option->value : "",
+             option->repeats ? "..." : "");
+}
+
 static void print_option(const cli_option *option)
 {
-    int column =
-        printf("  %s%s%s", option->alias ? option->alias : "  ", option->alias ? ", " : "  ", option->name);
-    if (option->value)
-        column += printf(" %s%s", option->value, option->repeats ? "..." : "");
+    char label[PAGE_WIDTH];
+    cli_option_label(option, label, sizeof label);
+    int column = printf("  %s", label);
     if (column + 2 > HELP_COLUMN)
-        column = printf("\n") - 1;
-    printf("%*s", HELP_COLUMN - column, "");
+        printf("\n%*s", HELP_COLUMN, "");
+    else
+        printf("%*s", HELP_COLUMN - column, "");
     print_wrapped(stdout, option->help, HELP_COLUMN);
 }
 
 void cli_print_overview(FILE *stream)
 {
-    fputs("Usage: pendsweep COMMAND [ARGUMENTS]\n       pendsweep [COMMAND] --help\n       pendsweep "
-          "--version\n\n",
-          stream);
+    print_lines(stream, "Usage:", cli_synopsis);
+    fputc('\n', stream);
     print_wrapped(stream, cli_description, 0);
     fputs("\nCommands:\n", stream);
     for (const cli_command *const *command = cli_commands; *command; command++)
         print_wrapped(stream, (*command)->summary, fprintf(stream, "  %-9s", (*command)->name));
-    print_examples(stream, cli_first_steps);
+    print_lines(stream, "\nExamples:", cli_first_steps);
     fputs("\nExit status:\n  ", stream);
     print_wrapped(stream, cli_exit_statuses, 2);
 }
@@ -80,5 +90,5 @@ void cli_print_help(const cli_command *command)
     for (const cli_option *option = command->options; option->name; option++)
         print_option(option);
     print_option(&(cli_option){.name = "--help", .alias = "-h", .help = "show this help"});
-    print_examples(stdout, command->examples);
+    print_lines(stdout, "\nExamples:", command->examples);
 }

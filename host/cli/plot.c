@@ -17,7 +17,7 @@
 static const char probe[] =
     LEAVE_WORKING_DIRECTORY "from importlib.util import find_spec; "
                             "sys.exit(sys.version_info < (3, 9) or "
-                            "not all(map(find_spec, ['numpy', 'h5py', 'matplotlib'])))";
+                            "not all(map(find_spec, ['numpy', 'h5py', 'matplotlib', 'yaml'])))";
 
 static const char launcher[] = LEAVE_WORKING_DIRECTORY
     "sys.path.insert(0, sys.argv.pop(1)); sys.dont_write_bytecode = True; import runpy; "
@@ -69,14 +69,16 @@ static const char *find_python(ps_error *error)
             return candidates[i];
         if (i == 0)
             fprintf(stderr,
-                    "PENDSWEEP_PYTHON: `%s` is no Python with numpy, h5py and matplotlib; trying python3\n",
+                    "PENDSWEEP_PYTHON: `%s` is no Python with numpy, h5py, matplotlib and PyYAML; trying "
+                    "python3\n",
                     named);
     }
-    ps_error_set(error, PS_FAILED,
-                 "plots need Python 3.9 or later with numpy, h5py and matplotlib. Install them with one of\n"
-                 "  sudo apt-get install python3-numpy python3-h5py python3-matplotlib\n"
-                 "  python3 -m pip install numpy h5py matplotlib\n"
-                 "or set PENDSWEEP_PYTHON to an interpreter that has them");
+    ps_error_set(
+        error, PS_FAILED,
+        "plots need Python 3.9 or later with numpy, h5py, matplotlib and PyYAML. Install them with one of\n"
+        "  sudo apt-get install python3-numpy python3-h5py python3-matplotlib python3-yaml\n"
+        "  python3 -m pip install numpy h5py matplotlib pyyaml\n"
+        "or set PENDSWEEP_PYTHON to an interpreter that has them");
     return NULL;
 }
 
