@@ -6,11 +6,20 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # read by the scripts that source this
 {
     build_packages=(gcc libc6-dev cmake ninja-build pkgconf libhdf5-dev libyaml-dev opencl-c-headers)
-    plot_packages=(python3-numpy python3-h5py python3-matplotlib)
+    plot_packages=(python3-{numpy,h5py,matplotlib,yaml})
     test_packages=(libcmocka-dev hdf5-tools netcdf-bin pocl-opencl-icd oclgrind clang libomp-14-dev
         libclang-rt-14-dev libclc-14 libopenmpi-dev openmpi-bin ffmpeg file dpkg-dev groff-base
-        python3-{xarray,netcdf4,scipy,mpmath,pytest,pytest-xdist,pandas,yaml})
-    lint_packages=(clang-format clang-tidy shellcheck python3-venv)
+        python3-{xarray,netcdf4,scipy,mpmath,pytest,pytest-xdist,pandas})
+    lint_packages=(clang-format clang-tidy shellcheck python3-venv git libsundials-dev libboost-dev)
+    checked_build=(-DPENDSWEEP_TESTS=ON -DPENDSWEEP_WERROR=ON)
+    # Debian's Python packages serve only Debian's Python, which need not be the first on the PATH.
+    python=${PENDSWEEP_PYTHON:-/usr/bin/python3}
+}
+
+# Prints the comment at the top of the running script.
+usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$0" >&2
+    exit 2
 }
 
 stage() {

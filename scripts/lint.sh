@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Runs the linters, installing what is missing. A warning is an error.
+#   scripts/lint.sh [clang-format|shellcheck|ruff|mypy|clang-tidy]...
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+# Debian 12 has no ruff. Both are pinned, so that a new release cannot fail old code.
+python_tools=(ruff==0.17.8 mypy==2.5.0)
+venv=$root/build-lint
+
+# for_files COMMAND... -- PATTERN...: runs COMMAND on the matching files that git does not ignore.
+for_files() {
+    local command=() file
+    while [[ $1 != -- ]]; do
+        command+=("$1")
+        shift
+    done
+    git ls-files -z --cached --others --exclude-standard "$@" | while IFS= read -r -d '' file; do
+        [[ ! -f $file ]] || printf '%s\0' "$file"
+    done | xargs -0 "${command[@]}"
+}
+
+install_python_tools() {
+    [[ $(cat "$venv/installed" 2>/dev/null) != "${python_tools[*]}" ]] || return 0
+    "$python" -m venv --system-site-packages "$venv" &&
+        "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_tools[@]}" &&
+        echo "${python_tools[*]}" >"$venv/installed"
+}
+
+lint_clang-format() {
+    for_files clang-format --dry-run --Werror -- '*.c' '*.h' '*.cl' '*.cpp' '*.cu'
+}
+
+lint_shellcheck() {
+    for_files shellcheck --external-sources -- '*.sh' '*.bash' '*.sbatch' .ci/run
+}
+
+lint_ruff() {
+    install_python_tools && "$venv/bin/ruff" check --quiet && "$venv/bin/ruff" format --quiet --check
+}
+
+lint_mypy() {
+    install_python_tools && for_files "$venv/bin/mypy" -- 'scripts/*.py'
+}
+
+lint_clang-tidy() {
+    configure build "${checked_build[@]}" &&
+        for_files -n 4 -P "$(nproc)" clang-tidy --quiet -p build -- '*.c' 2> >(grep -v ' generated\.$' >&2)
+}
+
+linters=("$@")
+(($# > 0)) || linters=(clang-format shellcheck ruff mypy clang-tidy)
+for linter in "${linters[@]}"; do
+    declare -F "lint_$linter" >/dev/null || usage
+done
+
+cd "$root"
+install_packages "${build_packages[@]}" "${plot_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}"
+failed=()
+for linter in "${linters[@]}"; do
+    stage "$linter"
+    "lint_$linter" || failed+=("$linter")
+done
+if ((${#failed[@]} > 0)); then
+    echo "Failed: ${failed[*]}" >&2
+    exit 1
+fi
+echo "Clean: ${linters[*]}"
