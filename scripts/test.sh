@@ -12,7 +12,7 @@ run_tests() {
     local folder=$root/$1
     shift
     ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error
-    PENDSWEEP_PROGRAM=$folder/pendsweep "$python" -m pytest --quiet --numprocesses "$(nproc)" --durations 5 "$@"
+    PENDSWEEP_PROGRAM=$folder/pendsweep "$python" -m pytest --quiet --numprocesses "$(nproc)" --dist loadgroup "$@"
 }
 
 test_release() {
