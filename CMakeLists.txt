@@ -28,6 +28,7 @@ endif()
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
@@ -42,7 +43,7 @@ target_include_directories(pendsweep_core PUBLIC host host/include kernels)
 target_include_directories(pendsweep_core SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
 target_compile_definitions(pendsweep_core PUBLIC _GNU_SOURCE PENDSWEEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendsweep_core PUBLIC ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} PkgConfig::YAML
-  OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} m)
+  OpenMP::OpenMP_C Threads::Threads Iconv::Iconv ${CMAKE_DL_LIBS} m)
 
 add_library(pendsweep_shared SHARED host/api/pendsweep.c)
 target_link_libraries(pendsweep_shared PRIVATE pendsweep_core)

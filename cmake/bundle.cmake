@@ -10,6 +10,11 @@ file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries
   EXECUTABLES "${stage}/${CPACK_PENDSWEEP_PROGRAM}"
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)[.]so")
 
+if(libraries MATCHES "/libmpi")
+  message(WARNING "This tarball holds an MPI library that a node's own mpirun or srun cannot use. "
+    "Configure with -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON to leave it out.")
+endif()
+
 file(MAKE_DIRECTORY "${bundle}")
 foreach(library IN LISTS libraries)
   get_filename_component(name "${library}" NAME)
