@@ -1,0 +1,216 @@
+#include "analysis/accuracy.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sweep/variables.h"
+
+const char *const ps_metric_variables[PS_METRIC_COUNT] = {"timing_error", "max_timing_error",
+                                                          "max_penetration", "end_error"};
+
+ps_gauge *ps_gauge_open(ps_scan *scan, ps_limits limits, bool with_percentiles)
+{
+    ps_gauge *gauge = calloc(1, sizeof *gauge);
+    if (gauge && with_percentiles)
+        gauge->quantiles = calloc(PS_METRIC_COUNT, sizeof *gauge->quantiles);
+    if (!gauge || (with_percentiles && !gauge->quantiles)) {
+        free(gauge);
+        (void)ps_out_of_memory(scan->error);
+        return NULL;
+    }
+    gauge->scan = scan;
+    gauge->limits = limits;
+    for (int m = 0; m < PS_METRIC_COUNT; m++)
+        gauge->metrics[m] = ps_find_variable(scan->sweep, ps_metric_variables[m]);
+    gauge->matched = ps_find_variable(scan->sweep, "matched_contacts");
+    gauge->contacts = ps_find_variable(scan->sweep, "contact_count");
+    gauge->reference_contacts = ps_find_variable(scan->sweep, "ref_contact_count");
+    gauge->macro_steps = ps_find_variable(scan->sweep, "macro_steps");
+    gauge->steps = ps_find_variable(scan->sweep, "steps");
+    return gauge;
+}
+
+void ps_gauge_close(ps_gauge *gauge)
+{
+    if (gauge)
+        free(gauge->quantiles);
+    free(gauge);
+}
+
+ps_dims ps_chosen_dims(const ps_sweep *sweep)
+{
+    return ps_solver_dims(sweep) & ~ps_setting_dim(sweep, PS_SET_STEP_PHASE);
+}
+
+/* Leaves NaN where a case adds nothing to a metric. */
+static void read_metrics(ps_gauge *gauge)
+{
+    ps_scan *scan = gauge->scan;
+    for (int m = 0; m < PS_METRIC_COUNT; m++) {
+        const double *stored = ps_scan_values(scan, gauge->metrics[m]);
+        for (size_t i = 0; i < scan->count; i++) {
+            double value = NAN;
+            if (stored && ps_status_counts(scan->status[i]))
+                value = ps_status_is_failure(scan->status[i]) ? INFINITY : fabs(stored[i]);
+            gauge->values[m][i] = value;
+        }
+    }
+    /* A first contact that is not matched has the error that max_timing_error gives it. */
+    for (size_t i = 0; gauge->metrics[PS_FIRST_ERROR] && i < scan->count; i++)
+        if (isnan(gauge->values[PS_FIRST_ERROR][i]))
+            gauge->values[PS_FIRST_ERROR][i] = gauge->values[PS_TIMING_ERROR][i];
+}
+
+static void add_to_quantiles(ps_gauge *gauge)
+{
+    for (int m = 0; m < PS_METRIC_COUNT; m++)
+        for (size_t i = 0; gauge->quantiles && i < gauge->scan->count; i++)
+            if (!isnan(gauge->values[m][i]))
+                ps_quantile_add(&gauge->quantiles[m], gauge->values[m][i]);
+}
+
+/* The mean holds the sum until the end. */
+static void add_to_statistic(ps_statistic *statistic, const double *values, size_t count)
+{
+    double sum = 0, worst = statistic->worst;
+    uint64_t finite = 0, infinite = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += values[i] < INFINITY ? values[i] : 0;
+        finite += values[i] < INFINITY;
+        infinite += values[i] == INFINITY;
+        worst = values[i] > worst ? values[i] : worst;
+    }
+    statistic->mean += sum;
+    statistic->worst = worst;
+    statistic->finite += finite;
+    statistic->infinite += infinite;
+}
+
+static double sum_counted(ps_scan *scan, const ps_variable *variable)
+{
+    const double *values = ps_scan_values(scan, variable);
+    double sum = values ? 0 : NAN;
+    for (size_t i = 0; values && i < scan->count; i++)
+        sum += ps_status_counts(scan->status[i]) ? values[i] : 0;
+    return sum;
+}
+
+/* Only the counts show a last contact without a partner, whose error is finite. */
+static uint64_t count_unmatched(const ps_gauge *gauge)
+{
+    ps_scan *scan = gauge->scan;
+    const double *matched = ps_scan_values(scan, gauge->matched);
+    const double *own = matched ? ps_scan_values(scan, gauge->contacts) : NULL;
+    const double *reference = matched ? ps_scan_values(scan, gauge->reference_contacts) : NULL;
+    double compared = (double)scan->sweep->compared_contacts;
+    uint64_t count = 0;
+    for (size_t i = 0; i < scan->count; i++) {
+        bool lone = matched && matched[i] < compared &&
+                    ((own && matched[i] < own[i]) || (reference && matched[i] < reference[i]));
+        bool finished = scan->status[i] == PS_OK || scan->status[i] == PS_SANK;
+        count += finished && (lone || gauge->values[PS_TIMING_ERROR][i] == INFINITY);
+    }
+    return count;
+}
+
+static double share_of_limit(double value, double limit)
+{
+    return value > 0 && limit >= 0 ? value / limit : 0;
+}
+
+static void judge(const ps_gauge *gauge, ps_accuracy *accuracy)
+{
+    const ps_scan *scan = gauge->scan;
+    for (size_t i = 0; i < scan->count; i++) {
+        if (!ps_status_counts(scan->status[i]))
+            continue;
+        double error = gauge->values[PS_TIMING_ERROR][i], depth = gauge->values[PS_PENETRATION][i];
+        double ratio = INFINITY;
+        if (scan->status[i] == PS_OK) {
+            bool late = error > gauge->limits.timing_error, deep = depth > gauge->limits.penetration;
+            accuracy->late += late;
+            accuracy->deep += deep;
+            accuracy->within += !late && !deep;
+            ratio = fmax(share_of_limit(error, gauge->limits.timing_error),
+                         share_of_limit(depth, gauge->limits.penetration));
+        }
+        if (ratio > accuracy->worst_ratio) {
+            accuracy->worst_ratio = ratio;
+            accuracy->worst_case = scan->cases[i];
+            accuracy->worst_status = (int)scan->status[i];
+            for (int m = 0; m < PS_METRIC_COUNT; m++)
+                accuracy->worst_values[m] = gauge->values[m][i];
+        }
+    }
+}
+
+static void add_chunk(ps_gauge *gauge, ps_accuracy *accuracy)
+{
+    ps_scan *scan = gauge->scan;
+    read_metrics(gauge);
+    add_to_quantiles(gauge);
+    for (int m = 0; m < PS_METRIC_COUNT; m++)
+        if (gauge->metrics[m])
+            add_to_statistic(&accuracy->metrics[m], gauge->values[m], scan->count);
+    for (size_t i = 0; i < scan->count; i++)
+        accuracy->status[(int)scan->status[i]]++;
+    accuracy->unmatched += count_unmatched(gauge);
+    accuracy->macro_steps += sum_counted(scan, gauge->macro_steps);
+    accuracy->steps += sum_counted(scan, gauge->steps);
+    if (ps_has_limits(gauge->limits))
+        judge(gauge, accuracy);
+}
+
+static void find_percentiles(ps_gauge *gauge, const ps_view *view)
+{
+    for (;;) {
+        bool known = true;
+        for (int m = 0; m < PS_METRIC_COUNT; m++)
+            known = ps_quantile_finish_pass(&gauge->quantiles[m]) && known;
+        if (known)
+            return;
+        for (ps_scan_start(gauge->scan, view); ps_scan_next(gauge->scan);) {
+            read_metrics(gauge);
+            add_to_quantiles(gauge);
+        }
+    }
+}
+
+static double mean_of(double sum, uint64_t count)
+{
+    return count > 0 ? sum / (double)count : NAN;
+}
+
+/* What a run without macro_steps still tells: the steps that dt asks for, which leaves out retries. */
+static double planned_steps(const ps_view *view, double integrator_steps)
+{
+    double dt = ps_view_setting(view, PS_SET_DT);
+    return isnan(dt) ? integrator_steps : fmax(1, ceil(view->sweep->t_end / dt - 1e-9));
+}
+
+ps_accuracy ps_measure(ps_gauge *gauge, const ps_view *view)
+{
+    ps_accuracy accuracy = {.first_case = ps_view_first_case(view), .worst_ratio = -1};
+    for (int m = 0; gauge->quantiles && m < PS_METRIC_COUNT; m++)
+        ps_quantile_start(&gauge->quantiles[m], 0.99);
+    for (ps_scan_start(gauge->scan, view); ps_scan_next(gauge->scan);)
+        add_chunk(gauge, &accuracy);
+    if (gauge->quantiles)
+        find_percentiles(gauge, view);
+
+    for (int m = 0; m < PS_METRIC_COUNT; m++) {
+        ps_statistic *statistic = &accuracy.metrics[m];
+        statistic->mean = mean_of(statistic->mean, statistic->finite);
+        statistic->p99 = gauge->quantiles ? gauge->quantiles[m].value : NAN;
+        if (statistic->finite + statistic->infinite == 0)
+            statistic->worst = NAN;
+    }
+    for (int status = 0; status < PS_STATUS_COUNT; status++)
+        accuracy.counted += ps_status_counts(status) ? accuracy.status[status] : 0;
+    accuracy.steps = mean_of(accuracy.steps, accuracy.counted);
+    accuracy.macro_steps = gauge->macro_steps ? mean_of(accuracy.macro_steps, accuracy.counted)
+                                              : planned_steps(view, accuracy.steps);
+    accuracy.passes = accuracy.counted > 0 &&
+                      accuracy.within >= ps_quantile_rank(gauge->limits.quantile, accuracy.counted);
+    return accuracy;
+}

@@ -1,0 +1,35 @@
+/* A method is one choice of every solver setting but dt. This follows it along dt: its order, and the largest
+ * step that meets the limits. */
+#ifndef PS_ADVICE_H
+#define PS_ADVICE_H
+
+#include "analysis/accuracy.h"
+
+typedef struct {
+    double order; /* NaN with fewer than two points */
+    double dt_low, dt_high;
+    uint64_t points, at_floor; /* steps that were used, and steps whose error was too small to use */
+} ps_fit;
+
+typedef struct {
+    uint64_t first_case;
+    ps_fit fit;
+    bool has_choice, has_failure;
+    ps_accuracy choice;  /* the largest dt that passes, as do all smaller ones */
+    ps_accuracy failure; /* the smallest dt that does not */
+} ps_method;
+
+typedef void ps_step_visitor(void *context, const ps_view *view, const ps_accuracy *accuracy);
+
+ps_dims ps_method_dims(const ps_sweep *sweep);
+
+/* The metric whose mean is fitted, or −1 when none is stored. */
+int ps_fitted_metric(const ps_gauge *gauge);
+
+/* `view` holds one method. `visit`, unless NULL, sees each of its steps in the file's order. */
+ps_method ps_study_method(ps_gauge *gauge, const ps_view *view, ps_step_visitor *visit, void *context);
+
+/* Fewer macro steps; at equal ones, the events that ask less of an FMU; then fewer integrator steps. */
+bool ps_is_cheaper(const ps_sweep *sweep, const ps_accuracy *left, const ps_accuracy *right);
+
+#endif

@@ -1,0 +1,112 @@
+#include "analysis/attractors.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/census.h"
+#include "sweep/variables.h"
+
+/* The attractor table's variables, in the order of the sweep's. */
+enum { KIND, POSITION, VELOCITY, PERIOD, FRACTION, FRACTION_ERROR };
+
+typedef struct {
+    ps_scan *scan;
+    ps_census *census;
+    double *column; /* of the table, for one tile */
+    bool (*keep_going)(void *context);
+    void *context;
+} numbering;
+
+static bool may_go_on(const numbering *pass)
+{
+    return !pass->keep_going || pass->keep_going(pass->context) ||
+           ps_fail(pass->scan->error, PS_STOPPED, "stopped while numbering the attractors");
+}
+
+static double table_entry(const ps_tally *tally, const ps_attractor *attractor, int column)
+{
+    switch (column) {
+    case KIND:
+        return ps_attractor_kind(attractor);
+    case POSITION:
+        return attractor->position;
+    case VELOCITY:
+        return attractor->velocity;
+    case PERIOD:
+        return ps_attractor_period(attractor);
+    case FRACTION:
+        return ps_share_of(attractor->cases, tally->cases).value;
+    default:
+        return ps_share_of(attractor->cases, tally->cases).error;
+    }
+}
+
+static bool write_table(const numbering *pass, uint64_t first, uint64_t combinations)
+{
+    const ps_sweep *sweep = pass->scan->sweep;
+    int rows = (int)sweep->inner_length[PS_ATTRACTOR_ID];
+    for (int i = 0, column = KIND; i < sweep->variable_count; i++) {
+        if (sweep->variables[i].scope != PS_PER_COMBINATION)
+            continue;
+        double *entry = pass->column, unused = column == KIND ? (double)PS_UNDECIDED : NAN;
+        for (const ps_tally *tally = pass->census->tallies; tally < pass->census->tallies + combinations;
+             tally++)
+            for (int row = 0; row < rows; row++)
+                *entry++ = row < tally->attractor_count ? table_entry(tally, &tally->attractors[row], column)
+                                                        : unused;
+        if (!ps_result_write(pass->scan->result, &sweep->variables[i], first * rows, combinations * rows,
+                             pass->column, pass->scan->error))
+            return false;
+        column++;
+    }
+    return true;
+}
+
+static bool number_tile(const numbering *pass, const ps_view *tile)
+{
+    ps_scan *scan = pass->scan;
+    const ps_variable *attractor = ps_find_variable(scan->sweep, "attractor");
+    for (ps_scan_start(scan, tile); ps_scan_next(scan);) {
+        if (!may_go_on(pass))
+            return false;
+        ps_census_label(pass->census, scan, pass->census->tallies);
+        ps_census_count(pass->census, scan, NULL);
+        if (attractor)
+            ps_scan_write(scan, attractor, pass->census->labels);
+    }
+    return !scan->failed;
+}
+
+/* Many combinations are numbered at once, so that the file is read in long runs whatever the axes' order. */
+static bool number_tiles(const numbering *pass)
+{
+    const ps_sweep *sweep = pass->scan->sweep;
+    ps_view whole = ps_whole_view(sweep);
+    ps_dims dims = ~ps_start_dims(sweep);
+    for (uint64_t first = 0, total = ps_view_size(&whole, dims); first < total;) {
+        ps_view tile = ps_view_tile(&whole, dims, first, pass->census->capacity);
+        uint64_t combinations = ps_view_size(&tile, dims);
+        ps_census_clear(pass->census, sweep, combinations);
+        if (!number_tile(pass, &tile) || !write_table(pass, first, combinations))
+            return false;
+        first += combinations;
+    }
+    return true;
+}
+
+bool ps_number_attractors(ps_result *result, bool (*keep_going)(void *context), void *context,
+                          ps_error *error)
+{
+    const ps_sweep *sweep = ps_result_sweep(result);
+    if (sweep->study != PS_BASIN)
+        return true;
+    numbering pass = {.scan = ps_scan_open(result, error), .keep_going = keep_going, .context = context};
+    pass.census = pass.scan ? ps_census_open(sweep, error) : NULL;
+    if (pass.census)
+        pass.column = calloc(pass.census->capacity * sweep->inner_length[PS_ATTRACTOR_ID], sizeof(double));
+    bool ok = pass.census && (pass.column || ps_out_of_memory(error)) && number_tiles(&pass);
+    free(pass.column);
+    ps_census_close(pass.census);
+    ps_scan_close(pass.scan);
+    return ok;
+}

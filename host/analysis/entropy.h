@@ -1,0 +1,20 @@
+/* Basin entropy (Daza, Wagemakers, Georgeot, Guéry-Odelin and Sanjuán, Sci. Rep. 6, 31416, 2016). */
+#ifndef PS_ENTROPY_H
+#define PS_ENTROPY_H
+
+#include "analysis/census.h"
+
+enum { PS_ENTROPY_BOX = 5 };
+
+/* The grid is cut into boxes of 5 × 5 starts, and what is left at its far edges is ignored. A box's entropy
+ * is −Σ p ln p over the shares of its colours. */
+typedef struct {
+    double basin;    /* the mean over all boxes; NaN when the map is no finished grid of two starts */
+    double boundary; /* the mean over those of several colours; NaN when there are none */
+    bool over_winding;
+} ps_entropy;
+
+/* `map` is one combination, and `tally` its finished count. */
+ps_entropy ps_basin_entropy(ps_scan *scan, ps_census *census, const ps_view *map, ps_tally *tally);
+
+#endif

@@ -1,0 +1,68 @@
+#include "analysis/ranges.h"
+
+#include <math.h>
+#include <string.h>
+
+void ps_count_status(ps_scan *scan, const ps_view *view, uint64_t counts[PS_STATUS_COUNT])
+{
+    memset(counts, 0, PS_STATUS_COUNT * sizeof *counts);
+    for (ps_scan_start(scan, view); ps_scan_next(scan);)
+        for (size_t i = 0; i < scan->count; i++)
+            counts[(int)scan->status[i]]++;
+}
+
+bool ps_has_range(const ps_variable *variable)
+{
+    bool is_signature = variable->slot >= PS_OUT_SIGNATURE_CLASS && variable->slot <= PS_OUT_SIGNATURE_B;
+    return variable->scope == PS_PER_CASE && variable->inner == PS_SCALAR && variable->slot > PS_OUT_STATUS &&
+           !is_signature;
+}
+
+ps_value_range ps_range_of(ps_scan *scan, const ps_view *view, const ps_variable *variable)
+{
+    ps_value_range range = {.min = INFINITY, .max = -INFINITY};
+    for (ps_scan_start(scan, view); ps_scan_next(scan);) {
+        const double *values = ps_scan_values(scan, variable);
+        double sum = 0;
+        for (size_t i = 0; i < scan->count; i++) {
+            if (isnan(values[i]) || (scan->status[i] != PS_OK && scan->status[i] != PS_SANK))
+                continue;
+            range.count++;
+            range.min = values[i] < range.min ? values[i] : range.min;
+            range.max = values[i] > range.max ? values[i] : range.max;
+            sum += values[i];
+        }
+        range.mean += sum;
+    }
+    if (range.count == 0)
+        return (ps_value_range){0, NAN, NAN, NAN};
+    range.mean /= (double)range.count;
+    return range;
+}
+
+static double largest_of_case(ps_scan *scan, const ps_variable *variable, uint64_t case_number)
+{
+    double largest = NAN;
+    for (uint64_t k = 0; k < scan->sweep->inner_length[variable->inner]; k++) {
+        double value = ps_scan_value(scan, variable, case_number, k);
+        if (isnan(largest) || fabs(value) > fabs(largest))
+            largest = value;
+    }
+    return largest;
+}
+
+ps_extreme ps_find_worst(ps_scan *scan, const ps_view *view, const ps_variable *variable)
+{
+    ps_extreme worst = {.found = false};
+    for (ps_scan_start(scan, view); ps_scan_next(scan);)
+        for (size_t i = 0; i < scan->count; i++) {
+            if (!ps_status_counts(scan->status[i]))
+                continue;
+            double value = largest_of_case(scan, variable, scan->cases[i]);
+            if (isnan(value))
+                worst.failures += ps_status_is_failure(scan->status[i]);
+            else if (!worst.found || fabs(value) > fabs(worst.value))
+                worst = (ps_extreme){true, scan->cases[i], value, worst.failures};
+        }
+    return worst;
+}

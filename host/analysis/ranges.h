@@ -1,0 +1,30 @@
+/* What suits any study: status counts, the range of a variable, and its worst case. */
+#ifndef PS_RANGES_H
+#define PS_RANGES_H
+
+#include "analysis/scan.h"
+
+typedef struct {
+    uint64_t count; /* of the cases that have a value */
+    double min, mean, max;
+} ps_value_range;
+
+void ps_count_status(ps_scan *scan, const ps_view *view, uint64_t counts[PS_STATUS_COUNT]);
+
+/* Whether a variable is one number a case, and of interest to a reader. */
+bool ps_has_range(const ps_variable *variable);
+
+/* Over the cases that ran to their end. */
+ps_value_range ps_range_of(ps_scan *scan, const ps_view *view, const ps_variable *variable);
+
+typedef struct {
+    bool found;
+    uint64_t case_number;
+    double value;
+    uint64_t failures; /* cases without a value that diverged or hit their step limit */
+} ps_extreme;
+
+/* The first case that has the variable's largest magnitude, anywhere along its inner dimension. */
+ps_extreme ps_find_worst(ps_scan *scan, const ps_view *view, const ps_variable *variable);
+
+#endif

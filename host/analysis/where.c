@@ -1,0 +1,207 @@
+#include "analysis/where.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "config/number.h"
+#include "config/text.h"
+
+/* Lets a value that was copied from a table, with six digits, find its point. */
+#define TOLERANCE 1e-5
+
+enum { CASE_KEY = PS_SETTING_COUNT + PS_MAX_PARAMETERS, KEY_COUNT, BLOCK = 1024 };
+
+typedef struct {
+    uint64_t *items;
+    size_t count, capacity;
+} index_list;
+
+static bool append(index_list *list, uint64_t index, ps_error *error)
+{
+    if (list->count == list->capacity) {
+        size_t capacity = 2 * list->capacity + 16;
+        uint64_t *items = realloc(list->items, capacity * sizeof *items);
+        if (!items)
+            return ps_out_of_memory(error);
+        list->items = items;
+        list->capacity = capacity;
+    }
+    list->items[list->count++] = index;
+    return true;
+}
+
+static char *trim(char *text)
+{
+    text += strspn(text, " \t");
+    for (size_t end = strlen(text); end > 0 && strchr(" \t", text[end - 1]); end--)
+        text[end - 1] = '\0';
+    return text;
+}
+
+static int case_dimension(const ps_sweep *sweep)
+{
+    int last = sweep->rank - 1;
+    return last >= 0 && strcmp(sweep->dimensions[last].name, "case") == 0 ? last : -1;
+}
+
+/* A place for ps_input_at, or CASE_KEY, or −1. */
+static int find_key(const ps_sweep *sweep, const char *word, ps_error *error)
+{
+    if (strncmp(word, "parameters.", strlen("parameters.")) == 0 ||
+        strncmp(word, "solver.", strlen("solver.")) == 0)
+        word = strchr(word, '.') + 1;
+    const char *axes[KEY_COUNT + 1] = {NULL};
+    int axis_count = 0;
+    if (case_dimension(sweep) >= 0) {
+        if (strcmp(word, "case") == 0)
+            return CASE_KEY;
+        axes[axis_count++] = "case";
+    }
+    const ps_input *input;
+    for (int i = 0; (input = ps_input_at(sweep, i)); i++) {
+        if (strcmp(word, input->field->name) == 0)
+            return i;
+        if (input->dimension >= 0)
+            axes[axis_count++] = input->field->name;
+    }
+    ps_error_set(error, PS_BAD_INPUT, "`%s` is not an axis: %s", ps_shown(word).text,
+                 axis_count > 0 ? ps_advise(word, axes).text : "this result has none");
+    return -1;
+}
+
+static bool read_value(const ps_field *field, const char *text, double *value, ps_error *error)
+{
+    if (field->domain != PS_CHOICE)
+        return ps_parse_number(text, field->units, value, error);
+    *value = ps_word_index(text, field->choices);
+    return *value >= 0 || ps_fail(error, PS_BAD_INPUT, "unknown value `%s`: %s", ps_shown(text).text,
+                                  ps_advise(text, field->choices).text);
+}
+
+static bool refuse_value(const ps_input *input, double nearest, ps_error *error)
+{
+    const ps_field *field = input->field;
+    char number[PS_NUMBER_SIZE];
+    if (isnan(nearest))
+        return ps_fail(error, PS_BAD_INPUT, "`%s` is not given in this result", field->name);
+    const char *shown = field->choices ? field->choices[(int)nearest] : ps_format_number(nearest, number);
+    return ps_fail(error, PS_BAD_INPUT, "`%s` has no such value; %s %s", field->name,
+                   input->dimension < 0 ? "it is fixed at" : "the nearest is", shown);
+}
+
+/* A column of a case list may hold its nearest value many times. */
+static bool match_input(const ps_sweep *sweep, const ps_input *input, const char *text, index_list *found,
+                        ps_error *error)
+{
+    double wanted = 0, nearest = NAN, values[BLOCK];
+    if (!read_value(input->field, text, &wanted, error))
+        return false;
+    uint64_t length = input->dimension < 0 ? 1 : sweep->dimensions[input->dimension].length;
+    size_t earlier = found->count;
+    for (uint64_t i = 0; i < length; i++) {
+        if (i % BLOCK == 0)
+            ps_input_values(input, i, length - i < BLOCK ? length - i : BLOCK, values);
+        double value = values[i % BLOCK];
+        if (i == 0 || fabs(value - wanted) < fabs(nearest - wanted)) {
+            nearest = value;
+            found->count = earlier;
+        }
+        if (value == nearest && !append(found, i, error))
+            return false;
+    }
+    return fabs(nearest - wanted) <= TOLERANCE * (wanted == 0 ? 1e-9 : fabs(wanted)) ||
+           refuse_value(input, nearest, error);
+}
+
+static bool match_case(const ps_sweep *sweep, const char *text, index_list *found, ps_error *error)
+{
+    double number = 0;
+    if (!ps_parse_number(text, "1", &number, error))
+        return false;
+    if (number < 0 || number >= (double)sweep->physical_count || number != floor(number))
+        return ps_fail(error, PS_BAD_INPUT, "cases are numbered from 0 to %" PRIu64,
+                       sweep->physical_count - 1);
+    return append(found, (uint64_t)number, error);
+}
+
+static bool match(const ps_sweep *sweep, char *condition, index_list found[KEY_COUNT], ps_error *error)
+{
+    char *equals = strchr(condition, '=');
+    if (!equals || !*trim(equals + 1))
+        return ps_fail(error, PS_BAD_INPUT, "expected KEY=VALUE; repeat the key to keep several values");
+    *equals = '\0';
+    int key = find_key(sweep, trim(condition), error);
+    if (key == CASE_KEY)
+        return match_case(sweep, trim(equals + 1), &found[key], error);
+    return key >= 0 && match_input(sweep, ps_input_at(sweep, key), trim(equals + 1), &found[key], error);
+}
+
+static bool match_all(const ps_sweep *sweep, const char *option, const char *text,
+                      index_list found[KEY_COUNT], ps_error *error)
+{
+    char *copy = strdup(text), *rest = copy;
+    bool ok = copy || ps_out_of_memory(error);
+    while (ok && rest) {
+        char *condition = strsep(&rest, ",");
+        ps_excerpt shown = ps_shown(condition);
+        ps_error cause;
+        ok = match(sweep, condition, found, &cause) ||
+             ps_fail(error, cause.code, "%s %s: %s", option, shown.text, cause.message);
+    }
+    free(copy);
+    return ok;
+}
+
+static int compare_indices(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Keeps those of the list's indices that the selection still has, and takes over the list's memory. */
+static void narrow(ps_selection *selection, int dimension, index_list *list)
+{
+    ps_extent *extent = &selection->view.extents[dimension];
+    qsort(list->items, list->count, sizeof *list->items, compare_indices);
+    uint64_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        uint64_t index = list->items[i];
+        bool repeated = kept > 0 && list->items[kept - 1] == index;
+        if (!repeated &&
+            (!extent->picks || bsearch(&index, extent->picks, extent->count, sizeof index, compare_indices)))
+            list->items[kept++] = index;
+    }
+    free(selection->picks[dimension]);
+    selection->picks[dimension] = list->items;
+    *extent = (ps_extent){.picks = list->items, .count = kept};
+    list->items = NULL;
+}
+
+bool ps_select(const ps_sweep *sweep, ps_conditions conditions, ps_selection *selection, ps_error *error)
+{
+    *selection = (ps_selection){.view = ps_whole_view(sweep)};
+    index_list found[KEY_COUNT] = {{NULL}};
+    bool ok = true;
+    for (int i = 0; ok && i < conditions.count; i++)
+        ok = match_all(sweep, conditions.option, conditions.items[i], found, error);
+    for (int key = 0; key < KEY_COUNT; key++) {
+        if (ok && found[key].count > 0) {
+            int dimension = key == CASE_KEY ? case_dimension(sweep) : ps_input_at(sweep, key)->dimension;
+            if (dimension >= 0)
+                narrow(selection, dimension, &found[key]);
+        }
+        free(found[key].items);
+    }
+    return ok && (ps_view_size(&selection->view, PS_ALL_DIMS) > 0 ||
+                  ps_fail(error, PS_BAD_INPUT, "%s: no case has all of these values", conditions.option));
+}
+
+void ps_selection_release(ps_selection *selection)
+{
+    for (int d = 0; d < PS_MAX_DIMENSIONS; d++)
+        free(selection->picks[d]);
+    *selection = (ps_selection){.view.sweep = NULL};
+}

@@ -1,0 +1,26 @@
+/* Chooses cases by the values of their inputs. */
+#ifndef PS_WHERE_H
+#define PS_WHERE_H
+
+#include "analysis/view.h"
+#include "support/error.h"
+
+/* Each item is KEY=VALUE, or several between commas. `option` stands for them in messages. */
+typedef struct {
+    const char *option;
+    const char *const *items;
+    int count;
+} ps_conditions;
+
+typedef struct {
+    ps_view view;
+    uint64_t *picks[PS_MAX_DIMENSIONS];
+} ps_selection;
+
+/* A value finds the nearest point of its axis, if that is within a relative 1e-5. Conditions on one key are
+ * alternatives; those on different keys must all hold. The view is never empty. Release the selection
+ * whatever this returns. */
+bool ps_select(const ps_sweep *sweep, ps_conditions conditions, ps_selection *selection, ps_error *error);
+void ps_selection_release(ps_selection *selection);
+
+#endif
