@@ -129,6 +129,7 @@ static void judge(const ps_gauge *gauge, ps_accuracy *accuracy)
         if (scan->status[i] == PS_OK) {
             bool late = error > gauge->limits.timing_error, deep = depth > gauge->limits.penetration;
             accuracy->late += late;
+            accuracy->lost += late && isinf(error);
             accuracy->deep += deep;
             accuracy->within += !late && !deep;
             ratio = fmax(share_of_limit(error, gauge->limits.timing_error),
@@ -210,7 +211,7 @@ ps_accuracy ps_measure(ps_gauge *gauge, const ps_view *view)
     accuracy.steps = mean_of(accuracy.steps, accuracy.counted);
     accuracy.macro_steps = gauge->macro_steps ? mean_of(accuracy.macro_steps, accuracy.counted)
                                               : planned_steps(view, accuracy.steps);
-    accuracy.passes = accuracy.counted > 0 &&
-                      accuracy.within >= ps_quantile_rank(gauge->limits.quantile, accuracy.counted);
+    accuracy.passes =
+        accuracy.counted > 0 && accuracy.within >= ps_quantile_rank(gauge->limits.quantile, accuracy.counted);
     return accuracy;
 }

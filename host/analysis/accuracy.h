@@ -28,6 +28,7 @@ typedef struct {
     double macro_steps, steps; /* means; NaN when not known */
 
     uint64_t within, late, deep; /* within the limits; of the cases that are ok, over either */
+    uint64_t lost;               /* of the late ones, those whose error is infinite */
     bool passes;
     uint64_t worst_case; /* the one that is farthest over a limit, or nearest to one */
     double worst_ratio, worst_values[PS_METRIC_COUNT];

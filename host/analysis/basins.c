@@ -75,7 +75,8 @@ static void compare_chunk(const surveyor *s)
             continue;
         int label = (int)s->own.census->labels[i], expected = (int)s->finest.census->labels[i];
         const ps_tally *tally = &s->own.census->tallies[scan->combinations[i]];
-        bool same = label < 0 ? label == expected : expected >= 0 && tally->attractors[label].twin == expected;
+        bool same =
+            label < 0 ? label == expected : expected >= 0 && tally->attractors[label].twin == expected;
         bool other_well = winding && fabs(winding[i] - finest_winding[i]) > 0;
         change_count *count = &s->changes[scan->combinations[i]];
         count->compared++;

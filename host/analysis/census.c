@@ -7,6 +7,8 @@ enum { TILE_ATTRACTORS = 1 << 17 };
 
 #define TWIN_DISTANCE 0.25
 
+const char *const ps_stray_names[PS_STRAY_COUNT] = {"undecided", "unlisted", "failed", "invalid"};
+
 static const ps_variable *find_slot(const ps_sweep *sweep, int slot)
 {
     for (int i = 0; i < sweep->variable_count; i++)
@@ -137,13 +139,13 @@ void ps_census_count(ps_census *census, const ps_scan *scan, const double *mean_
             tally->attractors[label].cases++;
             tally->attractors[label].velocity_sum += mean_velocity ? mean_velocity[i] : NAN;
         } else if (label == PS_BEYOND_TABLE) {
-            tally->beyond++;
+            tally->strays[PS_STRAY_BEYOND]++;
         } else if (scan->status[i] == PS_INVALID) {
-            tally->invalid++;
+            tally->strays[PS_STRAY_INVALID]++;
         } else if (ps_status_is_failure(scan->status[i])) {
-            tally->failed++;
+            tally->strays[PS_STRAY_FAILED]++;
         } else {
-            tally->undecided++;
+            tally->strays[PS_STRAY_UNDECIDED]++;
         }
     }
 }

@@ -6,6 +6,10 @@
 
 enum { PS_NO_ATTRACTOR = -1, PS_BEYOND_TABLE = -2 };
 
+/* Why a case is on no attractor of the table. */
+enum { PS_STRAY_UNDECIDED, PS_STRAY_BEYOND, PS_STRAY_FAILED, PS_STRAY_INVALID, PS_STRAY_COUNT };
+extern const char *const ps_stray_names[PS_STRAY_COUNT];
+
 /* Its signature is that of the first case that ended on it: see job.h. */
 typedef struct {
     int32_t class;
@@ -19,8 +23,8 @@ typedef struct {
 typedef struct {
     ps_attractor *attractors;
     int attractor_count;
-    uint64_t cases; /* all but the pending; these four count those that are on no attractor of the table */
-    uint64_t undecided, beyond, failed, invalid;
+    uint64_t cases; /* all but the pending */
+    uint64_t strays[PS_STRAY_COUNT];
 } ps_tally;
 
 typedef struct {

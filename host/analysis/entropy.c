@@ -61,7 +61,7 @@ ps_entropy ps_basin_entropy(ps_scan *scan, ps_census *census, const ps_view *map
     int grid[2];
     if (!find_grid(map, grid) || tally->cases < ps_view_size(map, PS_ALL_DIMS))
         return (ps_entropy){NAN, NAN, false};
-    bool one_well = tally->attractor_count == 1 && tally->beyond == 0 &&
+    bool one_well = tally->attractor_count == 1 && tally->strays[PS_STRAY_BEYOND] == 0 &&
                     ps_attractor_kind(&tally->attractors[0]) == PS_REST;
     const ps_variable *winding = one_well ? ps_find_variable(scan->sweep, "winding") : NULL;
 

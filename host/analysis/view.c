@@ -1,6 +1,6 @@
 #include "analysis/view.h"
 
-#include <stddef.h>
+#include <string.h>
 
 ps_dims ps_solver_dims(const ps_sweep *sweep)
 {
@@ -27,6 +27,15 @@ const ps_input *ps_input_at(const ps_sweep *sweep, int i)
         return &sweep->settings[i];
     i -= PS_SETTING_COUNT;
     return i < sweep->model->parameter_count ? &sweep->parameters[i] : NULL;
+}
+
+const ps_input *ps_axis_input(const ps_sweep *sweep, int dimension)
+{
+    const ps_input *input;
+    for (int i = 0; (input = ps_input_at(sweep, i)); i++)
+        if (strcmp(input->field->name, sweep->dimensions[dimension].name) == 0)
+            break;
+    return input;
 }
 
 uint64_t ps_case_stride(const ps_sweep *sweep, int dimension)

@@ -36,6 +36,9 @@ ps_dims ps_setting_dim(const ps_sweep *sweep, int setting); /* empty when the se
 /* The solver settings, then the parameters; NULL after the last. */
 const ps_input *ps_input_at(const ps_sweep *sweep, int i);
 
+/* The input that a dimension is named for; NULL for the dimension "case". */
+const ps_input *ps_axis_input(const ps_sweep *sweep, int dimension);
+
 /* How far apart the numbers of two cases are that are neighbours along a dimension. */
 uint64_t ps_case_stride(const ps_sweep *sweep, int dimension);
 

@@ -44,7 +44,7 @@ static char *trim(char *text)
 static int case_dimension(const ps_sweep *sweep)
 {
     int last = sweep->rank - 1;
-    return last >= 0 && strcmp(sweep->dimensions[last].name, "case") == 0 ? last : -1;
+    return last >= 0 && !ps_axis_input(sweep, last) ? last : -1;
 }
 
 /* A place for ps_input_at, or CASE_KEY, or −1. */

@@ -1,0 +1,26 @@
+/* The result that report, export and replay read, narrowed to the cases that the user names. */
+#ifndef PS_REPORT_SOURCE_H
+#define PS_REPORT_SOURCE_H
+
+#include "analysis/scan.h"
+#include "analysis/where.h"
+#include "cli/arguments.h"
+
+typedef struct {
+    const char *path;
+    ps_result *result;
+    const ps_sweep *sweep;
+    ps_selection selection;
+    ps_scan *scan;
+} cli_source;
+
+ps_conditions cli_conditions(const cli_arguments *arguments, const char *option);
+
+/* Close the source whatever this returns. */
+bool cli_source_open(cli_source *source, const char *path, ps_conditions conditions, ps_error *error);
+void cli_source_close(cli_source *source);
+
+/* Refuses an output that would replace the source, even under --force. */
+bool cli_source_survives(const cli_source *source, const char *output, ps_error *error);
+
+#endif

@@ -1,0 +1,81 @@
+/* What ends a run. It counts in the run's time, so it reads few variables, once. */
+#include "cli/summary.h"
+
+#include <math.h>
+
+#include "analysis/ranges.h"
+#include "cli/report.h"
+#include "cli/report_text.h"
+
+enum { MOST_ROWS = 24, MOST_RANGED_CASES = 1 << 22 };
+
+static void add_row(cli_table *table, ps_gauge *gauge, const cli_headings *headings, const ps_view *view)
+{
+    if (!cli_table_row(table))
+        return;
+    ps_accuracy accuracy = ps_measure(gauge, view);
+    cli_table_inputs(table, view->sweep, accuracy.first_case, ps_chosen_dims(view->sweep));
+    for (int m = 0; m < PS_METRIC_COUNT; m++) {
+        const ps_statistic *metric = &accuracy.metrics[m];
+        const char *group = headings->text[m];
+        cli_table_cell(table, (cli_column){group, "mean", false}, "%s", cli_scientific(metric->mean).text);
+        cli_table_cell(table, (cli_column){group, "worst", false}, "%s", cli_scientific(metric->worst).text);
+    }
+    cli_outcome_cells(table, gauge, &accuracy);
+}
+
+static bool print_steps(const cli_source *source, ps_error *error)
+{
+    ps_gauge *gauge = ps_gauge_open(source->scan, (ps_limits){NAN, NAN, 1}, false);
+    cli_table *table = cli_table_open(MOST_ROWS, error);
+    if (gauge && table) {
+        int fitted = ps_fitted_metric(gauge);
+        for (int m = 0; m < PS_METRIC_COUNT; m++)
+            if (m != fitted && m != PS_PENETRATION)
+                gauge->metrics[m] = NULL;
+        gauge->steps = NULL;
+        cli_headings headings = cli_metric_headings(gauge);
+        const ps_view *view = &source->selection.view;
+        ps_dims settings = ps_chosen_dims(source->sweep);
+        for (uint64_t i = 0, count = ps_view_size(view, settings); i < count; i++) {
+            ps_view setting = ps_view_part(view, settings, i);
+            add_row(table, gauge, &headings, &setting);
+        }
+        if (!source->scan->failed) {
+            putchar('\n');
+            cli_table_print(table, "see `pendsweep report`");
+        }
+    }
+    bool ok = gauge && table && !source->scan->failed;
+    cli_table_close(table);
+    ps_gauge_close(gauge);
+    return ok;
+}
+
+static bool print_table(const cli_source *source, ps_error *error)
+{
+    const ps_sweep *sweep = source->sweep;
+    if (sweep->study == PS_BASIN)
+        return cli_report_basins(source, true, error);
+    if (cli_has_metrics(sweep) && (sweep->study == PS_TIMING || sweep->setting_count > 1))
+        return print_steps(source, error);
+    return sweep->case_count > MOST_RANGED_CASES || cli_report_ranges(source, error);
+}
+
+static bool print_status(const cli_source *source)
+{
+    uint64_t counts[PS_STATUS_COUNT];
+    ps_count_status(source->scan, &source->selection.view, counts);
+    if (!source->scan->failed)
+        printf("\nstatus: %s\n", cli_status_text(counts, PS_OK).text);
+    return !source->scan->failed;
+}
+
+bool cli_print_summary(const char *path, ps_error *error)
+{
+    cli_source source;
+    bool ok = cli_source_open(&source, path, (ps_conditions){0}, error) && print_table(&source, error) &&
+              print_status(&source);
+    cli_source_close(&source);
+    return ok;
+}
