@@ -2,19 +2,22 @@
 #ifndef PS_RESULT_H
 #define PS_RESULT_H
 
-#include "support/error.h"
-#include "sweep/sweep.h"
+#include "store/file.h"
 
 typedef struct ps_result ps_result;
 
 /* Opens PATH, or PATH.partial when only that exists, also while a run is writing it. */
 ps_result *ps_result_open(const char *path, ps_error *error);
+
+/* A view of an open file, which stays the caller's. */
+ps_result *ps_result_of_file(ps_file *file, ps_error *error);
 void ps_result_close(ps_result *result);
 
 const ps_sweep *ps_result_sweep(const ps_result *result);
 int ps_result_numerics_version(const ps_result *result);
 
-/* False for a partial file, where a case whose status is pending has no values and no attractor is numbered.
+/* False for a partial file or a shard, where a case whose status is pending has no values and no attractor is
+ * numbered.
  */
 bool ps_result_is_complete(const ps_result *result);
 

@@ -1,0 +1,75 @@
+/* One HDF5 file: a whole result, or a part that holds a range of its cases.
+ *
+ * HDF5 lays out the file once and tells where each variable lies. Values then move by pread and pwrite, so a
+ * kill cannot damage the structure, and any number of threads may work on different ranges. Variables are
+ * named by their index in the sweep. */
+#ifndef PS_FILE_H
+#define PS_FILE_H
+
+#include <limits.h>
+
+#include "support/watch.h"
+#include "sweep/batch.h"
+
+enum { PS_FORMAT_VERSION = 1, PS_STATUS_VARIABLE = 0, PS_TEXT_HANDLE_BYTES = 16 };
+
+/* What the root attributes say beside the config. */
+typedef struct {
+    ps_range range;
+    bool is_part;
+    uint64_t shard, shard_count; /* shard_count is 0 unless --shard made it */
+    int numerics_version;
+    bool is_complete;
+    double run_time;
+    char backend[32], device[512];
+} ps_label;
+
+typedef struct {
+    char path[PATH_MAX];
+    int descriptor;
+    const ps_sweep *sweep;
+    ps_sweep *restored; /* the sweep, when the file owns it */
+    ps_label label;
+    uint64_t offsets[PS_MAX_VARIABLES]; /* 0 for those of the attractor pass, in a part */
+    unsigned char kind_handles[PS_KIND_COUNT][PS_TEXT_HANDLE_BYTES];
+} ps_file;
+
+static inline uint64_t ps_least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t ps_most(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline ps_range ps_whole_range(const ps_sweep *sweep)
+{
+    return (ps_range){0, sweep->physical_count, 0, sweep->setting_count};
+}
+
+static inline uint64_t ps_range_cases(ps_range range)
+{
+    return range.physical_count * range.setting_count;
+}
+
+/* The size that such a file will have, slightly overestimated. */
+uint64_t ps_file_size(const ps_sweep *sweep, const ps_label *label);
+
+/* Makes a file whose cases are all pending, and opens it for writing. It appears under `path`, replacing what
+ * was there, only once it can be opened. */
+ps_file *ps_file_create(const char *path, const ps_sweep *sweep, const ps_label *label, ps_watch watch,
+                        ps_error *error);
+
+typedef enum { PS_READ, PS_UPDATE } ps_access;
+
+/* With `expected`, refuses a file of another sweep or numerics version. Without, restores the file's sweep.
+ */
+ps_file *ps_file_open(const char *path, const ps_sweep *expected, ps_access access, ps_error *error);
+void ps_file_close(ps_file *file);
+
+/* Stores the label's run_time and is_complete, after all that was written before. */
+bool ps_file_stamp(ps_file *file, ps_error *error);
+
+#endif

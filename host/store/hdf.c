@@ -1,0 +1,131 @@
+#include "store/hdf.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { PAGE_BYTES = 4096, ALIGNED_FROM_BYTES = 1 << 18 };
+
+/* The library is one per process, and so is its guard. */
+static struct {
+    pthread_mutex_t mutex;
+    H5E_auto2_t printer; /* of a program that uses HDF5 itself */
+    void *printer_context;
+} guard = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+
+void ps_hdf_enter(void)
+{
+    pthread_mutex_lock(&guard.mutex);
+    H5dont_atexit(); /* its exit handler crashes after a failed H5Fclose */
+    H5Eget_auto2(H5E_DEFAULT, &guard.printer, &guard.printer_context);
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+void ps_hdf_leave(void)
+{
+    H5Eset_auto2(H5E_DEFAULT, guard.printer, guard.printer_context);
+    pthread_mutex_unlock(&guard.mutex);
+}
+
+void ps_hdf_release(hid_t id)
+{
+    if (id >= 0)
+        H5Idec_ref(id);
+}
+
+static hid_t access_properties(void)
+{
+    hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
+    /* Later formats mark a file as open for writing, and refuse it after a kill. */
+    H5Pset_libver_bounds(properties, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    /* A run holds a lock of its own. HDF5's would shut out readers, and fails on some file systems. */
+    H5Pset_file_locking(properties, false, true);
+    H5Pset_alignment(properties, ALIGNED_FROM_BYTES, PAGE_BYTES);
+    return properties;
+}
+
+hid_t ps_hdf_create(const char *path)
+{
+    hid_t access = access_properties(), creation = H5Pcreate(H5P_FILE_CREATE);
+    /* netCDF needs the creation order to append to a file. */
+    H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
+    H5Pset_attr_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
+    hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
+    ps_hdf_release(creation);
+    ps_hdf_release(access);
+    return file;
+}
+
+hid_t ps_hdf_open(const char *path, ps_access access)
+{
+    hid_t properties = access_properties();
+    hid_t file = H5Fopen(path, access == PS_UPDATE ? H5F_ACC_RDWR : H5F_ACC_RDONLY, properties);
+    ps_hdf_release(properties);
+    return file;
+}
+
+hid_t ps_hdf_type(ps_type type)
+{
+    const hid_t types[] = {[PS_FLOAT64] = H5T_NATIVE_DOUBLE,
+                           [PS_INT64] = H5T_NATIVE_INT64,
+                           [PS_INT32] = H5T_NATIVE_INT32,
+                           [PS_INT8] = H5T_NATIVE_INT8,
+                           [PS_KIND_NAME] = H5T_C_S1};
+    hid_t copy = H5Tcopy(types[type]);
+    if (type == PS_KIND_NAME) { /* fixed-length text aborts ncdump and Python's netCDF4 */
+        H5Tset_size(copy, H5T_VARIABLE);
+        H5Tset_cset(copy, H5T_CSET_UTF8);
+    }
+    return copy;
+}
+
+bool ps_hdf_put(hid_t object, const char *name, ps_type type, hsize_t count, const void *values)
+{
+    hid_t stored = ps_hdf_type(type), space = H5Screate_simple(count > 1, &count, NULL);
+    hid_t attribute = H5Aexists(object, name) > 0
+                          ? H5Aopen(object, name, H5P_DEFAULT)
+                          : H5Acreate2(object, name, stored, space, H5P_DEFAULT, H5P_DEFAULT);
+    bool ok = H5Awrite(attribute, stored, values) >= 0;
+    ps_hdf_release(attribute);
+    ps_hdf_release(space);
+    ps_hdf_release(stored);
+    return ok;
+}
+
+bool ps_hdf_put_text(hid_t object, const char *name, const char *text)
+{
+    return ps_hdf_put(object, name, PS_KIND_NAME, 1, &text);
+}
+
+bool ps_hdf_get(hid_t object, const char *name, ps_type type, hsize_t count, void *values)
+{
+    hid_t attribute = H5Aopen(object, name, H5P_DEFAULT);
+    hid_t wanted = ps_hdf_type(type), space = H5Aget_space(attribute);
+    bool ok =
+        H5Sget_simple_extent_npoints(space) == (hssize_t)count && H5Aread(attribute, wanted, values) >= 0;
+    ps_hdf_release(space);
+    ps_hdf_release(wanted);
+    ps_hdf_release(attribute);
+    return ok;
+}
+
+char *ps_hdf_get_text(hid_t object, const char *name)
+{
+    char *text = NULL;
+    char *copy = ps_hdf_get(object, name, PS_KIND_NAME, 1, &text) && text ? strdup(text) : NULL;
+    H5free_memory(text);
+    return copy;
+}
+
+uint64_t ps_hdf_locate(hid_t file, const char *name, ps_type type, uint64_t count)
+{
+    hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
+    hid_t space = H5Dget_space(dataset), stored = H5Dget_type(dataset), wanted = ps_hdf_type(type);
+    bool fits = (count == PS_ANY_COUNT || H5Sget_simple_extent_npoints(space) == (hssize_t)count) &&
+                (type == PS_KIND_NAME ? H5Tis_variable_str(stored) : H5Tequal(stored, wanted)) > 0;
+    haddr_t offset = fits ? H5Dget_offset(dataset) : HADDR_UNDEF;
+    ps_hdf_release(wanted);
+    ps_hdf_release(stored);
+    ps_hdf_release(space);
+    ps_hdf_release(dataset);
+    return offset == HADDR_UNDEF ? 0 : offset;
+}

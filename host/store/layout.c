@@ -1,0 +1,145 @@
+#include "store/layout.h"
+
+#include <string.h>
+
+#include "config/number.h"
+#include "store/bytes.h"
+#include "sweep/variables.h"
+
+/* What HDF5's own structures take at most: for the file, and for each dataset. */
+enum { FILE_OVERHEAD = 1 << 15, DATASET_OVERHEAD = 1 << 11 };
+
+static int add_dimension(ps_layout *layout, ps_axis axis)
+{
+    axis.dimension = layout->axis_count;
+    layout->axes[layout->axis_count] = axis;
+    return layout->axis_count++;
+}
+
+static ps_axis index_axis(const char *name, const char *long_name, uint64_t length, ps_axis_kind kind)
+{
+    return (ps_axis){name, long_name, "1", length, .kind = kind, .type = PS_INT64};
+}
+
+static ps_axis input_axis(const ps_input *input, uint64_t length)
+{
+    const ps_field *field = input->field;
+    ps_type type = field->domain == PS_CHOICE  ? PS_KIND_NAME
+                   : field->domain == PS_COUNT ? PS_INT64
+                                               : PS_FLOAT64;
+    return (ps_axis){field->name, field->help, field->units, length, PS_INPUT_AXIS, type, .input = input};
+}
+
+static int add_sweep_dimension(ps_layout *layout, int dimension)
+{
+    const ps_sweep *sweep = layout->sweep;
+    const ps_dimension *d = &sweep->dimensions[dimension];
+    bool is_solver = dimension < sweep->solver_rank;
+    const ps_input *inputs = is_solver ? sweep->settings : sweep->parameters;
+    int input_count = is_solver ? PS_SETTING_COUNT : sweep->model->parameter_count, place = -1;
+    if (strcmp(d->name, "case") == 0)
+        place = add_dimension(layout, index_axis("case", "case number", d->length, PS_INDEX_AXIS));
+    for (int i = 0; i < input_count; i++) {
+        if (inputs[i].dimension != dimension)
+            continue;
+        ps_axis axis = input_axis(&inputs[i], d->length);
+        if (place < 0)
+            return add_dimension(layout, axis);
+        axis.dimension = place;
+        layout->axes[layout->axis_count++] = axis;
+    }
+    return place;
+}
+
+static bool is_stored(const ps_layout *layout, const ps_variable *variable)
+{
+    return layout->part_cases < 0 || variable->slot >= 0;
+}
+
+static int add_inner_dimension(ps_layout *layout, ps_inner inner)
+{
+    static const char *const long_names[PS_INNER_COUNT] = {[PS_CONTACT] = "contact number",
+                                                           [PS_SECTION] = "section point, oldest first",
+                                                           [PS_ATTRACTOR_ID] = "attractor number"};
+    const ps_sweep *sweep = layout->sweep;
+    const char *name = ps_inner_names[inner];
+    uint64_t length = sweep->inner_length[inner];
+    bool is_used = false;
+    for (int i = 0; i < sweep->variable_count; i++)
+        is_used = is_used || (sweep->variables[i].inner == inner && is_stored(layout, &sweep->variables[i]));
+    if (!is_used || inner == PS_SCALAR)
+        return -1;
+    if (inner == PS_TIME)
+        return add_dimension(layout, (ps_axis){name, "time", "s", length, PS_TIME_AXIS, .type = PS_FLOAT64});
+    return add_dimension(layout, index_axis(name, long_names[inner], length, PS_INDEX_AXIS));
+}
+
+void ps_lay_out(ps_layout *layout, const ps_sweep *sweep, const ps_label *label)
+{
+    *layout = (ps_layout){.sweep = sweep, .part_settings = -1, .part_cases = -1};
+    ps_range range = label->range;
+    bool has_all_settings = range.setting_count == sweep->setting_count;
+    /* One physical axis can be larger than a part. Only a case list cannot be computed from the config. */
+    bool has_physical_axes = !label->is_part || strstr(sweep->config, "\ncases:\n");
+    for (int d = 0; d < sweep->rank; d++) {
+        bool is_kept = d < sweep->solver_rank ? has_all_settings : has_physical_axes;
+        layout->of_dimension[d] = is_kept ? add_sweep_dimension(layout, d) : -1;
+    }
+    if (!has_all_settings)
+        layout->part_settings =
+            add_dimension(layout, index_axis("part_setting", NULL, range.setting_count, PS_BARE_AXIS));
+    if (label->is_part)
+        layout->part_cases =
+            add_dimension(layout, index_axis("part_case", NULL, range.physical_count, PS_BARE_AXIS));
+    for (int inner = 0; inner < PS_INNER_COUNT; inner++)
+        layout->of_inner[inner] = add_inner_dimension(layout, (ps_inner)inner);
+}
+
+static void extend(ps_shape *shape, const ps_layout *layout, int axis)
+{
+    if (axis < 0)
+        return;
+    shape->axes[shape->rank++] = axis;
+    shape->elements *= layout->axes[axis].length;
+}
+
+ps_shape ps_shape_of(const ps_layout *layout, const ps_variable *variable)
+{
+    const ps_sweep *sweep = layout->sweep;
+    ps_shape shape = {.elements = is_stored(layout, variable)};
+    if (variable->scope != PS_PER_PHYSICAL) {
+        for (int d = 0; d < sweep->solver_rank; d++)
+            extend(&shape, layout, layout->of_dimension[d]);
+        extend(&shape, layout, layout->part_settings);
+    }
+    for (int d = sweep->solver_rank; d < sweep->rank && layout->part_cases < 0; d++)
+        if (variable->scope != PS_PER_COMBINATION || !sweep->dimensions[d].is_start)
+            extend(&shape, layout, layout->of_dimension[d]);
+    extend(&shape, layout, layout->part_cases);
+    extend(&shape, layout, layout->of_inner[variable->inner]);
+    return shape;
+}
+
+void ps_axis_values(const ps_layout *layout, const ps_axis *axis, uint64_t first, uint64_t count,
+                    double *values)
+{
+    if (axis->kind == PS_INPUT_AXIS) {
+        ps_input_values(axis->input, first, count, values);
+        return;
+    }
+    for (uint64_t i = 0; i < count; i++)
+        values[i] = axis->kind == PS_TIME_AXIS ? ps_sample_time(layout->sweep->sample_interval, first + i)
+                                               : (double)(first + i);
+}
+
+uint64_t ps_file_size(const ps_sweep *sweep, const ps_label *label)
+{
+    ps_layout layout;
+    ps_lay_out(&layout, sweep, label);
+    uint64_t size = FILE_OVERHEAD + strlen(sweep->config);
+    for (const ps_axis *axis = layout.axes; axis < layout.axes + layout.axis_count; axis++)
+        size += DATASET_OVERHEAD + (axis->kind == PS_BARE_AXIS ? 0 : axis->length * ps_type_size(axis->type));
+    for (const ps_variable *v = sweep->variables; v < sweep->variables + sweep->variable_count; v++)
+        size += DATASET_OVERHEAD + ps_shape_of(&layout, v).elements * ps_type_size(v->type);
+    return size;
+}

@@ -1,0 +1,43 @@
+/* The way of a result from its claim, through OUT.partial, to its final name. */
+#ifndef PS_OUTPUT_H
+#define PS_OUTPUT_H
+
+#include "store/file.h"
+#include "store/lock.h"
+
+typedef struct {
+    const char *path;
+    bool force, resume;
+    /* Set by ps_output_claim. */
+    char partial[PATH_MAX];
+    ps_lock lock;
+    ps_file *file;    /* the partial file, or the final one when is_finished; NULL until it is created */
+    bool is_finished; /* by an earlier run: there is nothing to do */
+} ps_output;
+
+void ps_partial_path(const char *path, char partial[PATH_MAX]);
+
+/* Locks the output and opens what can be resumed. It changes no result. Release it even on failure. */
+bool ps_output_claim(ps_output *output, const ps_sweep *sweep, const ps_label *label, ps_error *error);
+
+/* Creates the partial file, unless one is being resumed; then joins the parts that a cluster run left.
+ * Refuses a result that does not fit on the disk. */
+bool ps_output_begin(ps_output *output, const ps_sweep *sweep, const ps_label *label, ps_watch watch,
+                     ps_error *error);
+
+/* Marks the file complete and gives it the final name. */
+bool ps_output_publish(ps_output *output, ps_error *error);
+
+void ps_output_release(ps_output *output);
+
+/* Bytes free on the disk of a path; UINT64_MAX when that is unknown. */
+uint64_t ps_free_space(const char *path);
+
+typedef struct {
+    char text[32];
+} ps_size_text;
+
+/* "1.2 GB". Use it within one expression. */
+ps_size_text ps_format_size(uint64_t bytes);
+
+#endif

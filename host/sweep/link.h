@@ -1,0 +1,25 @@
+/* What a run needs of the processes that share it. cluster/ provides it over MPI. */
+#ifndef PS_LINK_H
+#define PS_LINK_H
+
+#include <stddef.h>
+
+#include "support/error.h"
+
+typedef struct {
+    int rank, ranks;
+    int local_rank, local_ranks; /* on this node */
+
+    /* Every rank calls it. True if all are ok; otherwise all get the gravest error, and the first rank that
+     * has it in `culprit`. */
+    bool (*agree)(bool ok, ps_error *error, int *culprit);
+
+    void (*send)(int rank, const void *message, size_t size);
+
+    /* Returns the sender, or −1 at once if nothing has come. */
+    int (*receive)(void *message, size_t size);
+
+    void (*leave)(void);
+} ps_link;
+
+#endif
