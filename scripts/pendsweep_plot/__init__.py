@@ -1,0 +1,1 @@
+"""Figures and films from pendsweep's result files: the code behind `pendsweep plot`."""

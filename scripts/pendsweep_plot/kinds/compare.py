@@ -1,0 +1,169 @@
+"""Every integrator and step of one case against its reference."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+
+from ..errors import BadInput
+from ..labels import plain
+from ..layout import DASHES, MARKERS, colour, ink
+from ..marks import say_if_empty
+from ..overlay import read_overlay
+from ..sheet import Sheet
+from ..view import Array, View
+from .trajectory import MOST_SAMPLES, draw_wall, need_motion, wall_of
+
+ZOOM = 0.02  # s, to either side of a contact
+MOST_STEPS = 12
+SMALLEST_ERROR = 1e-17
+
+
+@dataclass(frozen=True)
+class Run:
+    label: str
+    time: Array
+    position: Array
+    error: Array
+    style: dict[str, Any]
+
+
+def reference_at(view: View, times: Array) -> Array:
+    """Cubic Hermite between the samples; NaN outside them, and between two that may have a bounce."""
+    grid = view.read("time", "time")
+    position, velocity = (f"ref_{name}" for name in view.result.motion[:2])
+    q = view.read(position, "time")
+    i = np.clip(np.searchsorted(grid, times) - 1, 0, len(grid) - 2)
+    gap = grid[i + 1] - grid[i]
+    s = (times - grid[i]) / gap
+    between = np.full(len(times), np.nan)
+    if velocity in view.result:
+        v = view.read(velocity, "time")
+        rise = q[i + 1] - q[i]
+        bend = (1 - s) * (gap * v[i] - rise) - s * (gap * v[i + 1] - rise)
+        reach = gap * np.maximum(np.abs(v[i]), np.abs(v[i + 1]))
+        bounces = (v[i] * v[i + 1] <= 0) & (np.abs(q[i] - wall_of(view)) <= 2 * reach)
+        between = np.where(bounces | (s < 0) | (s > 1), np.nan, q[i] + s * rise + s * (1 - s) * bend)
+    return np.select([np.abs(s) < 1e-9, np.abs(s - 1) < 1e-9], [q[i], q[i + 1]], between)
+
+
+def swept_runs(sheet: Sheet, view: View, dims: list[str], reference: Array, size: float) -> list[Run]:
+    """Colour follows the step, dashes follow the integrator."""
+    named = [dim for dim in dims if dim != "dt"]
+    steps = sorted(view.read("dt", "dt"), reverse=True) if "dt" in dims else []
+    ramp = mpl.colormaps["viridis"](np.linspace(0.85, 0, len(steps)))
+    shades = {step: colour(i) if len(steps) <= 6 else tuple(ramp[i]) for i, step in enumerate(steps)}
+    for step, shade in shades.items():
+        sheet.key(sheet.quantity("dt").equals(step), color=shade)
+    runs = []
+    for i, group in enumerate(view.each(named)):
+        style = {"linestyle": DASHES[i % len(DASHES)], "color": ink() if steps else colour(i), "linewidth": 1}
+        if named or not steps:
+            sheet.key(sheet.describe(group, named or ["integrator"]), **style)
+        for run in group.each(["dt"] if steps else []):
+            position = run.numbers(view.result.motion[0], "time")
+            look = {**style, "color": shades[run.value("dt")]} if steps else style
+            label = " ".join(f"{dim}={run.value(dim)}" for dim in dims or ["integrator"])
+            runs.append(Run(label, run.read("time", "time"), position, np.abs(position - reference) / size, look))
+    return runs
+
+
+def overlaid_runs(sheet: Sheet, view: View, size: float) -> list[Run]:
+    name = view.result.motion[0]
+    end = view.read("time", "time")[-1]
+    runs = []
+    for i, source in enumerate(sheet.options.overlay):
+        overlay = read_overlay(source, name, view.result.units(name))
+        inside = (overlay.time >= 0) & (overlay.time <= end * (1 + 1e-9))
+        if not inside.any() or view.size("time") < 2:
+            raise BadInput(f"--overlay {source}: none of its times lies in the result's 0 to {end:g} s")
+        time, position = overlay.time[inside], overlay.position[inside]
+        style = {"color": ("#882255", "#332288", "#999933")[i % 3], "marker": MARKERS[i % len(MARKERS)]}
+        look = {**style, "linewidth": 0.6, "markersize": 3, "markerfacecolor": "none", "markeredgewidth": 0.7}
+        sheet.key(plain(overlay.label), **look)
+        error = np.abs(position - reference_at(view, time)) / size
+        runs.append(Run(overlay.label, time, position, error, {**look, "markevery": 0.04}))
+    return runs
+
+
+def first_contacts(sheet: Sheet, view: View) -> Array:
+    if "ref_contact_time" not in view.result:
+        if np.isfinite(wall_of(view)):
+            sheet.notes.append("no zooms: add ref_contact_time to `record.variables`")
+        return np.empty(0)
+    times = View.whole(view.result).cut("contact", 0, 2).picks["contact"]
+    contacts = view.keep("contact", times).read("ref_contact_time", "contact")
+    return np.asarray(contacts[np.isfinite(contacts)])
+
+
+def draw_positions(sheet: Sheet, axes: Any, view: View, runs: list[Run], start: float, stop: float) -> None:
+    """Draws a window of time, with one more sample on each side so that lines reach its edges."""
+    clock, position = sheet.quantity("time"), sheet.quantity(view.result.motion[0])
+    for run in runs:
+        first, last = np.searchsorted(run.time, [start, stop])
+        window = slice(max(first - 1, 0), last + 1)
+        axes.plot(clock.show(run.time[window]), position.show(run.position[window]), gid=run.label, **run.style)
+    draw_wall(sheet, view, axes.axhline, position.name)
+    if stop > start:
+        axes.set_xlim(start * clock.factor, stop * clock.factor)
+    axes.set(xlabel=clock.label, ylabel=position.label)
+    axes.grid(True)
+
+
+def draw_errors(sheet: Sheet, axes: Any, runs: list[Run]) -> None:
+    clock, symbol = sheet.quantity("time"), sheet.quantity(sheet.result.motion[0]).symbol.strip("$")
+    axes.set_yscale("log")
+    for run in runs:
+        error = np.where(run.error > SMALLEST_ERROR, run.error, np.nan)
+        axes.plot(clock.show(run.time), error, gid=f"error {run.label}", **run.style)
+    if any((run.error[1:] <= SMALLEST_ERROR).any() for run in runs):
+        sheet.remarks.append("an error of 0 leaves a gap")
+    label = rf"$|{symbol} - {symbol}_\mathrm{{ref}}|\ /\ \max|{symbol}_\mathrm{{ref}}|$"
+    axes.set(xlabel=clock.label, ylabel=label)
+    axes.grid(True)
+    say_if_empty(axes, "no difference from the reference")
+
+
+def draw_compare(sheet: Sheet, view: View) -> None:
+    result = view.result
+    name = result.motion[0]
+    need_motion(result, "compare", (name,))
+    if f"ref_{name}" not in result:
+        advice = f"it has no reference; run with `study: timing` and record ref_{name}, or use `pendsweep replay`"
+        raise result.lacks("compare", advice)
+    named = view.free(["integrator", "events"])
+    dims = (named if view.size(*named) <= len(DASHES) else named[:1]) + view.free(["dt"])
+    view = sheet.hold(view, [dim for dim in result.case_dims if dim not in dims])
+    sheet.caption(view)
+    view = sheet.thin(view, "dt", MOST_STEPS) if "dt" in dims else view
+    view = sheet.thin(view, "time", 8 * MOST_SAMPLES // max(view.size(*dims), 8))
+
+    time, reference = view.read("time", "time"), view.read(f"ref_{name}", "time")
+    size = float(np.max(np.abs(reference), initial=0, where=np.isfinite(reference))) or 1.0
+    wide = {"color": ink(), "alpha": 0.25, "linewidth": 3.2}
+    sheet.key("reference", **wide)
+    runs = [Run("reference", time, reference, np.zeros_like(time), wide)]
+    runs += swept_runs(sheet, view, dims, reference, size) + overlaid_runs(sheet, view, size)
+    contacts = first_contacts(sheet, view)
+
+    sheet.resize(6.5, 6.2 if len(contacts) else 4.4)
+    grid = sheet.figure.add_gridspec(3 if len(contacts) else 2, max(len(contacts), 1))
+    whole = sheet.figure.add_subplot(grid[0, :])
+    draw_positions(sheet, whole, view, runs, time[0], time[-1])
+    factor = sheet.quantity("time").factor
+    for i, contact in enumerate(contacts):
+        zoom = sheet.figure.add_subplot(grid[1, i], title=f"{('first', 'second')[i]} contact, ±{ZOOM} s")
+        draw_positions(sheet, zoom, view, runs, contact - ZOOM, contact + ZOOM)
+        zoom.locator_params(axis="x", nbins=5)
+        whole.axvspan((contact - ZOOM) * factor, (contact + ZOOM) * factor, color=ink(), alpha=0.08, lw=0)
+    if len(contacts) and len(time) > 1 and time[1] - time[0] > ZOOM / 4:
+        sheet.notes.append("the zooms have few samples: record the trajectory with `every: 1 ms` or less")
+    draw_errors(sheet, sheet.figure.add_subplot(grid[-1, :], sharex=whole), runs[1:])
+    sheet.figure.align_ylabels()
+    clock, position = sheet.quantity("time"), sheet.quantity(name)
+    for run in runs:
+        columns = {clock.column: clock.show(run.time), position.column: position.show(run.position)}
+        sheet.table.append({"run": run.label, **columns, "relative_error": run.error})

@@ -1,0 +1,230 @@
+"""Error against the step, and against the work that it takes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from ..errors import BadInput
+from ..layout import DASHES, MARKERS, colour, ink
+from ..marks import mark_off_scale, say_if_empty
+from ..sheet import Sheet
+from ..spread import mean, spread
+from ..view import Array, View
+
+STEPS = ("dt", "rtol", "atol", "substeps", "event_tol")
+PERCENTS = {"p5": 5, "median": 50, "p95": 95, "p99": 99, "worst": 100}
+MOST_POINTS = 200
+ROUNDING = 1e-12  # an error below it says nothing about the order
+TIMING_ERRORS = ("max_timing_error", "timing_error", "end_error", "max_state_error")
+DEPTHS = ("max_penetration", "penetration", "energy_error")
+
+
+@dataclass(frozen=True)
+class Curve:
+    columns: dict[str, Array]  # one for each of PERCENTS, in the units shown
+    cases: Array
+    unbounded: Array
+
+
+def step_axes(view: View) -> list[str]:
+    return view.free([dim for dim in STEPS if dim in view.result.solver_dims])
+
+
+def pooled_dims(view: View) -> list[str]:
+    """What a percentile runs over. The phase of the steps is luck, like the case itself."""
+    result = view.result
+    return [dim for dim in result.case_dims if dim in result.physical_dims or dim == "step_phase"]
+
+
+def error_names(sheet: Sheet, kind: str) -> list[str]:
+    result = sheet.result
+    if sheet.options.variable:
+        name = result.variable(sheet.options.variable)
+        if not set(result.case_dims) <= set(result.dims[name]):
+            raise BadInput(f"`{name}` is not stored for each case and solver setting")
+        return [name]
+    names = [name for name in (result.first_of(*TIMING_ERRORS), result.first_of(*DEPTHS)) if name]
+    if not names:
+        raise result.lacks(kind, "it holds no error; run with `study: timing` and record max_timing_error")
+    return names
+
+
+def inner_dims(view: View, names: list[str]) -> list[str]:
+    dims = (dim for name in names for dim in view.result.dims[name])
+    return [dim for dim in dict.fromkeys(dims) if dim not in view.result.case_dims]
+
+
+def select_settings(sheet: Sheet, view: View, along: list[str], names: list[str]) -> View:
+    """Holds all but the integrator, the events, the step and what is pooled."""
+    varied = ["integrator", "events", *along, *pooled_dims(view)]
+    inner = inner_dims(view, names)
+    view = sheet.hold(view, [dim for dim in view.result.solver_dims if dim not in varied] + inner)
+    for dim in along:
+        view = sheet.thin(view, dim, MOST_POINTS)
+    sheet.caption(view, inner)
+    if view.size(*pooled_dims(view)) > 1:
+        sheet.subject.append(f"{view.size(*pooled_dims(view)):,} cases a point")
+    return view
+
+
+def in_order(view: View, along: list[str]) -> list[View]:
+    return sorted(view.each(along), key=lambda point: [point.value(dim) for dim in along])
+
+
+def measure(sheet: Sheet, points: list[View], name: str) -> Curve:
+    spreads = [spread(point, name, pooled_dims(point), list(PERCENTS.values())) for point in points]
+    values = sheet.quantity(name).show(np.array([each.percentiles for each in spreads]))
+    counts = np.array([(each.cases, each.unbounded) for each in spreads])
+    return Curve(dict(zip(PERCENTS, values.T)), counts[:, 0], counts[:, 1])
+
+
+def remark_unbounded(sheet: Sheet, name: str, curves: list[Curve]) -> None:
+    count = sum(int(curve.unbounded.sum()) for curve in curves)
+    if count:
+        cause = "missed a contact or failed" if name == "max_timing_error" else "failed"
+        remark = f"{count:,} that {cause} rank as infinite"
+        sheet.remarks += [remark] if remark not in sheet.remarks else []
+
+
+def fit_order(x: Array, errors: Array) -> tuple[float, Array]:
+    """The slope of log error against log step, and which points it is fitted on."""
+    fitted = np.isfinite(errors) & (errors > ROUNDING)
+    if len(np.unique(x[fitted])) < 2:
+        return np.nan, np.zeros_like(fitted)
+    return float(np.polyfit(np.log(x[fitted]), np.log(errors[fitted]), 1)[0]), fitted
+
+
+def series_style(view: View, dims: list[str]) -> dict[str, Any]:
+    """Colour and marker follow the first dimension, dashes the last, the same in every selection."""
+    first, last = (int(view.picks[dims[i]][0]) if dims else 0 for i in (0, -1))
+    dashes = DASHES[last % len(DASHES)] if len(dims) > 1 else "-"
+    return {"color": colour(first), "marker": MARKERS[first % len(MARKERS)], "linestyle": dashes}
+
+
+def draw_band(sheet: Sheet, axes: Axes, x: Array, curve: Curve, shade: Any) -> None:
+    worst = curve.columns["worst"]
+    axes.plot(x, np.where(worst > 0, worst, np.nan), ":", color=shade, linewidth=0.9)
+    sheet.key("median", color=ink())
+    sheet.legend["5th to 95th percentile"] = Patch(color=ink(), alpha=0.2, linewidth=0)
+    sheet.key("worst case", color=ink(), linestyle=":", linewidth=0.9)
+    mark_off_scale(sheet, axes, x[np.isinf(worst)], worst[np.isinf(worst)], shade)
+
+
+def fill_bands(axes: Axes, x: Array, bands: list[tuple[Curve, Any]]) -> None:
+    """Runs once the limits are known: a band that reaches 0 or infinity ends at the edge."""
+    limits = axes.set_ylim(axes.get_ylim())
+    for curve, shade in bands:
+        low, high = (np.clip(curve.columns[key], *limits) for key in ("p5", "p95"))
+        axes.fill_between(x, low, high, color=shade, alpha=0.18, linewidth=0)
+
+
+def draw_panel(sheet: Sheet, axes: Axes, view: View, step: str, name: str, dims: list[str]) -> list[Curve]:
+    along, error = sheet.quantity(step), sheet.quantity(name)
+    x = along.show(np.sort(view.read(step, step)))
+    is_spread = view.size(*pooled_dims(view)) > 1
+    axes.set(xscale="log", yscale="log")
+    axes.grid(True)
+    bands, handles, orders = [], [], []
+    for series in view.each(dims):
+        curve, style = measure(sheet, in_order(series, [step]), name), series_style(series, dims)
+        median = curve.columns["median"]
+        order, fitted = fit_order(x, median / error.factor)
+        if is_spread:
+            draw_band(sheet, axes, x, curve, style["color"])
+        shown = mark_off_scale(sheet, axes, x, median, style["color"])
+        axes.plot(x, shown, **style, markerfacecolor=axes.get_facecolor(), gid=name)
+        axes.plot(x[fitted], median[fitted], **{**style, "linestyle": "none"})
+        if (np.isfinite(shown) & ~fitted).any():
+            sheet.key("not in the fit", marker="o", color=ink(), markerfacecolor="none", linestyle="none")
+        for edge in (curve.columns["p5"], curve.columns["p95"]):
+            axes.update_datalim(np.column_stack([x, edge])[edge > 0])
+        bands.append((curve, style["color"]))
+        if not np.isnan(order):
+            handles.append(Line2D([], [], **{**style, "linestyle": "none"}))
+            orders.append(f"{round(order, 2) + 0:.2f}".replace("-", "−"))
+        counts = {"cases": curve.cases, "unbounded": curve.unbounded, "order": order, "fitted": fitted * 1}
+        columns = {along.column: x, "variable": error.column, **curve.columns, **counts}
+        sheet.record(series, [dim for dim in view.result.solver_dims if series.size(dim) == 1], columns)
+    say_if_empty(axes)
+    axes.autoscale_view()
+    if is_spread:
+        fill_bands(axes, x, bands)
+    if orders:
+        sheet.head(axes, "fitted order" if step == "dt" else "fitted slope", handles, orders)
+    return [curve for curve, _ in bands]
+
+
+def draw_convergence(sheet: Sheet, view: View) -> None:
+    result = view.result
+    names, steps = error_names(sheet, "convergence"), step_axes(view)
+    if not steps:
+        advice = "it needs several steps, such as `solver: {dt: {from: 1e-4, to: 1e-2, count: 5, scale: log}}`"
+        raise result.lacks("convergence", advice)
+    step = result.axis(sheet.options.x or steps[0])
+    if step not in steps:
+        raise BadInput(f"--x {step}: `convergence` runs along {' or '.join(steps)}; `map` takes any axis")
+    view = select_settings(sheet, view, [step], names)
+    dims = view.free(["integrator", "events"])
+    facets = list(view.each(dims[1:]))
+    for series in view.each(dims[:1]) if dims else ():
+        sheet.key(sheet.describe(series, dims[:1]), **series_style(series, dims[:1]))
+    if len(facets) > 1:
+        sheet.resize(1 + 2 * len(facets), 0.6 + 2.4 * len(names))
+        grid = sheet.figure.subplots(len(names), len(facets), squeeze=False, sharex=True)
+    else:
+        sheet.resize(0.7 + 2.9 * len(names), 3.1)
+        grid = sheet.figure.subplots(1, len(names), squeeze=False).T
+    for name, row in zip(names, grid):
+        curves = []
+        for facet, axes in zip(facets, row):
+            curves += draw_panel(sheet, axes, facet, step, name, dims[:1])
+            if axes.get_subplotspec().is_last_row():
+                axes.set_xlabel(sheet.quantity(step).label)
+            if len(facets) > 1 and name == names[0]:
+                axes.set_title(sheet.describe(facet, dims[1:]), fontweight="bold", pad=3.2 * mpl.rcParams["font.size"])
+        row[0].set_ylabel(sheet.quantity(name).label)
+        remark_unbounded(sheet, name, curves)
+
+
+def draw_cost(sheet: Sheet, view: View) -> None:
+    result = view.result
+    name = error_names(sheet, "cost")[0]
+    work_name = sheet.options.x or result.first_of("macro_steps", "steps")
+    if not work_name:
+        raise result.lacks("cost", "add macro_steps to `record.variables`")
+    if work_name not in ("macro_steps", "steps"):
+        raise BadInput(f"--x {work_name}: `cost` measures work in macro_steps or steps")
+    work, error = sheet.quantity(result.variable(work_name)), sheet.quantity(name)
+    along = step_axes(view)[:1]
+    view = select_settings(sheet, view, along, [name])
+    dims = view.free(["integrator", "events"])
+    sheet.resize(5, 3.6)
+    axes = sheet.figure.subplots()
+    axes.set(xscale="log", yscale="log", xlabel=work.label, ylabel=error.label)
+    if view.size(*pooled_dims(view)) > 1:
+        axes.set(xlabel=f"{work.label}, mean", ylabel=f"{error.label}, 99th percentile")
+    axes.grid(True)
+    for dim in dims:
+        for series in view.each([dim]):
+            style = series_style(series, [dim])
+            if dim != dims[0]:
+                style = {"color": ink(), "linestyle": series_style(series, dims)["linestyle"]}
+            sheet.key(sheet.describe(series, [dim]), **style)
+    curves = []
+    for series in view.each(dims):
+        points, style = in_order(series, along), series_style(series, dims)
+        curves.append(measure(sheet, points, name))
+        x = np.array([mean(point, work.name, pooled_dims(point)) for point in points])
+        y = curves[-1].columns["p99"]
+        axes.plot(x, mark_off_scale(sheet, axes, x, y, style["color"]), **style, gid=name)
+        for point, steps, value in zip(points, x, y):
+            sheet.record(point, dims + along, {f"mean {work.column}": steps, f"p99 {error.column}": value})
+    say_if_empty(axes)
+    remark_unbounded(sheet, name, curves)

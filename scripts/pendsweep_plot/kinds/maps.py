@@ -1,0 +1,91 @@
+"""Any variable over any two axes, or along one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..errors import BadInput
+from ..layout import GREY, colour
+from ..marks import mark_off_scale, say_if_empty
+from ..palette import Swatch, paint, paint_classes
+from ..plane import Plane, choose_axes
+from ..result import OK, PENDING, STATUS_NAMES
+from ..sheet import Sheet
+from ..view import Array, View
+
+TELLING = ("max_timing_error", "end_error", "period", "winding", "stroke", "contact_count")
+MISSING = {"period": "no period (NaN)", "winding": "not at rest (NaN)", "settle_time": "not settled (NaN)"}
+
+
+def varying_axes(view: View) -> list[str]:
+    """The two longest physical axes in the config's order, then the others."""
+    result = view.result
+    listed = [name for name in result.axes if result.dims[name] == ("case",) and name != "case"]
+    if listed and view.size("case") > 1:
+        physical = sorted(listed, key=lambda name: not result.is_start_name(name))
+    else:
+        free = view.free(result.physical_dims)
+        longest = sorted(free, key=view.size, reverse=True)[:2]
+        physical = sorted(free, key=lambda dim: dim not in longest)
+    return physical + view.free(result.solver_dims[::-1])
+
+
+def default_variable(view: View) -> str:
+    """The first that has a value in a sample of the cases."""
+    result = view.result
+    plain = [name for name in result.variables if result.dims[name] == result.case_dims]
+    names = [name for name in TELLING if name in plain] + [n for n in plain if n not in ("status", "steps")]
+    sample = next(view.blocks(result.case_dims, 10_000))
+    filled = (name for name in names if not np.isnan(sample.read(name, *result.case_dims)).all())
+    return next(filled, names[0] if names else "status")
+
+
+def paint_variable(sheet: Sheet, axes: Any, values: Array, name: str) -> Array:
+    if name == "status":
+        shades = {PENDING: GREY, OK: "#E8E8E8"}
+        named = enumerate(STATUS_NAMES)
+        return paint_classes(sheet, [Swatch(s, shades.get(i, colour(i - 2)), values == i) for i, s in named])
+    if name == "attractor":
+        values = np.where(values < 0, np.nan, values)
+        return paint(sheet, axes, values, name, "undecided or not numbered")
+    return paint(sheet, axes, values, name, MISSING.get(name, "no value (NaN)"))
+
+
+def draw_line(sheet: Sheet, axes: Any, plane: Plane, name: str) -> None:
+    (x,), values = plane.positions(axes), plane.read(name)
+    order = np.argsort(x)
+    x, values = x[order], values[order]
+    positive = values[np.isfinite(values) & (values > 0)]
+    if axes.get_xscale() == "log" and positive.size and not (values < 0).any():
+        axes.set_yscale("log" if positive.max() > 10 * positive.min() else "linear")
+    is_joined = plane.dims != ["case"] and not sheet.result.is_text(plane.names[0])
+    marker = "o" if len(x) <= 100 else "."
+    shown = mark_off_scale(sheet, axes, x, values, colour(0))
+    style = {"linestyle": "-" if is_joined else "none", "markersize": 3.5 if len(x) <= 100 else 1.5}
+    axes.plot(x, shown, marker=marker, rasterized=len(x) > 5000, gid=name, **style)
+    if name == "status":
+        axes.set_yticks(range(len(STATUS_NAMES)), labels=STATUS_NAMES)
+    axes.set_ylabel(sheet.quantity(name).label)
+    axes.grid(True)
+    say_if_empty(axes)
+
+
+def draw_map(sheet: Sheet, view: View) -> None:
+    result = view.result
+    name = result.variable(sheet.options.variable) if sheet.options.variable else default_variable(view)
+    if "attractor_id" in result.dims[name]:
+        raise BadInput(f"`{name}` is a column of the attractor table: `pendsweep report` prints it")
+    candidates = varying_axes(view) + view.free([d for d in result.dims[name] if d not in result.case_dims])
+    names = choose_axes(sheet, [axis for axis in candidates if result.dims[axis][0] in result.dims[name]])
+    if not names:
+        advice = "it needs an axis; make a parameter a list or a range, such as `b: {from: 0, to: 1, count: 50}`"
+        raise result.lacks("map", advice)
+    plane = Plane.of(sheet, view, names, name)
+    sheet.resize(4.8, 3.7)
+    axes = sheet.figure.subplots()
+    if len(names) == 1:
+        draw_line(sheet, axes, plane, name)
+    else:
+        plane.show(axes, paint_variable(sheet, axes, plane.read(name), name))

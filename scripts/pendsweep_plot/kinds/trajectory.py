@@ -1,0 +1,162 @@
+"""States against time, and against each other."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..layout import DASHES, GREY, colour, ink
+from ..marks import say_if_empty
+from ..result import Result
+from ..sheet import Sheet
+from ..view import Array, View
+from .bifurcation import dots, thin_cloud
+
+MOST_CURVES = 8
+MOST_ORBITS = 144
+MOST_SAMPLES = 200_000
+RECORD_MOTION = "add `record: {trajectory: {every: 0.01}}` to the config, or rerun one case with `pendsweep replay`"
+
+
+def need_motion(result: Result, kind: str, names: tuple[str, ...]) -> None:
+    if not result.over("time"):
+        raise result.lacks(kind, f"it has no trajectory; {RECORD_MOTION}")
+    missing = [name for name in names if name not in result.over("time")]
+    if missing:
+        raise result.lacks(kind, f"add {' and '.join(missing)} to `record.variables`")
+
+
+def wall_of(view: View) -> float:
+    """NaN when there is none, or the cases differ in it."""
+    result = view.result
+    if result.model == "bouncing_ball":
+        return 0.0
+    return math.nan if "wall" in result and view.size(*result.dims["wall"]) > 1 else float(view.value("wall"))
+
+
+def draw_wall(sheet: Sheet, view: View, line: Any, name: str) -> None:
+    """`line` is axhline or axvline of the axes that show `name`."""
+    if name == view.result.motion[0] and math.isfinite(wall := wall_of(view)):
+        label = "floor" if view.result.model == "bouncing_ball" else "wall"
+        sheet.legend[label] = line(wall * sheet.quantity(name).factor, color=GREY, linewidth=0.8, zorder=1)
+
+
+def over_time(sheet: Sheet, case: View, name: str) -> Array:
+    values = case.read(name, "time") if name == "time" else case.numbers(name, "time")
+    return sheet.quantity(name).show(values)
+
+
+def record_motion(sheet: Sheet, case: View, dims: list[str], names: list[str]) -> None:
+    columns = {sheet.quantity(name).column: over_time(sheet, case, name) for name in ["time", *names]}
+    sheet.record(case, dims, columns)
+
+
+def styled_cases(sheet: Sheet, view: View) -> list[tuple[View, dict[str, Any]]]:
+    """Each case with its line's style: named in the legend when they are few."""
+    dims = view.free(view.result.case_dims)
+    cases = list(view.each(dims))
+    if len(cases) > MOST_CURVES:
+        return [(case, {"color": colour(0), "linewidth": 0.5}) for case in cases]
+    styles = [{"color": colour(i), "linestyle": DASHES[i % 4]} for i in range(len(cases))]
+    for case, style in zip(cases, styles) if dims else ():
+        sheet.key(sheet.describe(case, dims), **style)
+    return list(zip(cases, styles))
+
+
+def draw_contacts(sheet: Sheet, axes: Any, case: View, shade: Any) -> None:
+    """The flag is sampled, so it misses a contact that takes no time; the stored times do not."""
+    if "contact_time" in case.result:
+        times = sheet.quantity("time").show(case.numbers("contact_time", "contact"))
+        times = times[np.isfinite(times)]
+        axes.vlines(times, 0, 1, color=shade, linewidth=0.6)
+        axes.plot(times, np.ones_like(times), "o", color=shade, markersize=2.5, gid="contact_time")
+        if len(times):
+            sheet.key("stored contact", marker="o", color=ink(), markersize=2.5, linestyle="none")
+        remark = f"the first {case.size('contact')} contacts of a case are stored"
+        if case.value("contact_count") > len(times) and remark not in sheet.remarks:
+            sheet.remarks.append(remark)
+
+
+def draw_trajectory(sheet: Sheet, view: View) -> None:
+    result = view.result
+    need_motion(result, "trajectory", ())
+    names = [name for name in (*result.motion, "in_contact") if name in result.over("time")]
+    if sheet.options.variable or not names:
+        names = [result.variable(sheet.options.variable or result.over("time")[0], "time")]
+    view = sheet.few(view, MOST_CURVES)
+    sheet.caption(view)
+    view = sheet.thin(view, "time", MOST_SAMPLES)
+    heights = [0.45 if name == "in_contact" else 1 for name in names]
+    sheet.resize(6, max(2.6, 0.8 + 1.35 * sum(heights)))
+    panels = sheet.figure.subplots(len(names), squeeze=False, sharex=True, height_ratios=heights)[:, 0]
+    time = over_time(sheet, view, "time")
+    for case, style in styled_cases(sheet, view):
+        record_motion(sheet, case, view.free(result.case_dims), names)
+        for name, axes in zip(names, panels):
+            steps = "steps-post" if name == "in_contact" else "default"
+            axes.plot(time, over_time(sheet, case, name), drawstyle=steps, gid=name, **style)
+            if name == "in_contact":
+                draw_contacts(sheet, axes, case, style["color"])
+    for name, axes in zip(names, panels):
+        say_if_empty(axes)
+        draw_wall(sheet, view, axes.axhline, name)
+        axes.set_ylabel(sheet.quantity(name).label)
+        axes.grid(True)
+        axes.margins(x=0)
+        if name == "in_contact":
+            axes.set(ylim=(-0.2, 1.2), yticks=(0, 1), yticklabels=("no", "yes"))
+    panels[-1].set_xlabel(sheet.quantity("time").label)
+    sheet.figure.align_ylabels()
+
+
+def draw_orbits(sheet: Sheet, view: View, axes: Any, names: list[str]) -> None:
+    result = view.result
+    starts = [dim for dim in view.free(result.physical_dims) if result.is_start(dim)]
+    if view.size(*result.case_dims) > MOST_CURVES and starts:
+        view = sheet.hold(view, [dim for dim in result.case_dims if dim not in starts])
+        sheet.caption(view)
+        for dim in starts:
+            view = sheet.thin(view, dim, round(MOST_ORBITS ** (1 / len(starts))))
+    else:
+        view = sheet.few(view, MOST_CURVES)
+        sheet.caption(view)
+    view = sheet.thin(view, "time", MOST_CURVES * MOST_SAMPLES // view.size(*result.case_dims))
+    for case, style in styled_cases(sheet, view):
+        record_motion(sheet, case, view.free(result.case_dims), names)
+        x, y = (over_time(sheet, case, name) for name in names)
+        axes.plot(x, y, gid="orbit", **style)
+        axes.plot(x[:1], y[:1], "o", color=style["color"], markersize=2 + 2 * style.get("linewidth", 1))
+    sheet.key("start", marker="o", color=ink(), linestyle="none")
+    say_if_empty(axes)
+    draw_wall(sheet, view, axes.axvline, names[0])
+    draw_wall(sheet, view, axes.axhline, names[1])
+
+
+def draw_section(sheet: Sheet, view: View, axes: Any, names: list[str]) -> None:
+    result = view.result
+    dims = ["section", *(dim for dim in result.physical_dims if result.is_start(dim))]
+    view = sheet.hold(view, [dim for dim in result.case_dims if dim not in dims])
+    sheet.caption(view)
+    view = thin_cloud(sheet, view, dims)
+    x, y = (sheet.quantity(name).show(view.numbers(name, *dims)).ravel() for name in names)
+    axes.plot(x, y, gid="section", **dots(x.size))
+    say_if_empty(axes)
+    sheet.table.append({sheet.quantity(name).column: values for name, values in zip(names, (x, y))})
+
+
+def draw_phase(sheet: Sheet, view: View) -> None:
+    result, asked = view.result, (sheet.options.x, sheet.options.y)
+    sections = result.over("section")
+    is_section = len(sections) == 2 and (not result.over("time") or any(name in sections for name in asked))
+    usual = sections if is_section else result.motion[:2]
+    if not is_section:
+        need_motion(result, "phase", tuple(name for name, given in zip(usual, asked) if not given))
+    spare = iter(name for name in (usual if asked[0] is None else usual[::-1]) if name not in asked)
+    names = [result.variable(name or next(spare), "section" if is_section else "time") for name in asked]
+    sheet.resize(4.6, 3.8)
+    axes = sheet.figure.subplots()
+    (draw_section if is_section else draw_orbits)(sheet, view, axes, names)
+    axes.set(xlabel=sheet.quantity(names[0]).label, ylabel=sheet.quantity(names[1]).label)
+    axes.grid(True)

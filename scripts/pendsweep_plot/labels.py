@@ -1,0 +1,107 @@
+"""Names and units as a figure shows them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from .options import Options
+from .result import Result, attribute
+from .view import Array
+
+SYMBOLS = {
+    "theta": r"\theta",
+    "omega": r"\omega",
+    "theta0": r"\theta_0",
+    "omega0": r"\omega_0",
+    "alpha": r"\alpha",
+    "alpha0": r"\alpha_0",
+    "beta": r"\beta",
+    "h0": "h_0",
+    "v0": "v_0",
+    **{name: name for name in ("dt", "b", "L", "m", "g", "h", "v", "x", "y")},
+}
+
+# Where the file's long_name is too long for an axis, or says too little on its own.
+SHORT_NAMES = {
+    "max_timing_error": "largest timing error",
+    "timing_error": "timing error",
+    "max_penetration": "largest penetration",
+    "penetration": "penetration",
+    "end_error": "error at the end",
+    "energy_error": "energy error at the end",
+    "max_state_error": "largest relative error",
+    "macro_steps": "macro steps",
+    "attractor": "attractor",
+    "winding": "winding (turns)",
+    "settle_time": "settling time",
+    "mean_velocity": "mean velocity",
+    "section_theta": r"section angle $\theta$",
+    "section_omega": r"section velocity $\omega$",
+    "theta0": "initial angle",
+    "L": "length",
+    "drive_amplitude": "drive amplitude",
+    "drive_frequency": "drive frequency",
+    "offset": "offset",
+    "time": "time",
+    "in_contact": "contact",
+    "status": "status",
+}
+
+
+def plain(text: str) -> str:
+    """Keeps matplotlib from reading text as mathematics."""
+    printable = "".join(letter if letter.isprintable() else "?" for letter in text)
+    return printable.replace("$", r"\$")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    words: str  # escaped for matplotlib
+    units: str  # empty for a pure number
+    factor: float  # from the file's units to these
+
+    @classmethod
+    def of(cls, name: str, result: Result, options: Options) -> Quantity:
+        dataset = result.datasets.get(name)
+        words, units = name, "s" if name == "dt" else ""
+        if dataset is not None:
+            words, units = attribute(dataset, "long_name") or name, attribute(dataset, "units")
+        factor = 1.0
+        if options.degrees and units.startswith("rad"):
+            factor, units = 180 / math.pi, units.replace("rad", "deg")
+        if options.milliseconds and units == "s":
+            factor, units = 1e3, "ms"
+        return cls(name, SHORT_NAMES.get(name, plain(words)), "" if units == "1" else units, factor)
+
+    def show(self, values: Array) -> Array:
+        return values if self.factor == 1 else values * self.factor
+
+    @property
+    def symbol(self) -> str:
+        return f"${SYMBOLS[self.name]}$" if self.name in SYMBOLS else plain(self.name)
+
+    @property
+    def shown_units(self) -> str:
+        return plain(self.units).replace("^2", "²").replace(" ", "\N{NO-BREAK SPACE}")
+
+    @property
+    def label(self) -> str:
+        """For an axis: "initial angle θ₀ (rad)"."""
+        symbol = f" {self.symbol}" if self.name in SYMBOLS else ""
+        return self.words + symbol + (f" ({self.shown_units})" if self.units else "")
+
+    @property
+    def column(self) -> str:
+        """For a CSV header: "theta0 [rad]"."""
+        return f"{self.name} [{self.units}]" if self.units else self.name
+
+    def equals(self, value: Any) -> str:
+        """For a legend or a caption, on one line: "dt = 0.01 s"."""
+        if isinstance(value, str):
+            return plain(value)
+        number = str(value) if isinstance(value, int) else f"{value * self.factor:.4g}"
+        text = f"{self.symbol} = {number.replace('-', '−')} {self.shown_units}"
+        return text.strip().replace(" ", "\N{NO-BREAK SPACE}")

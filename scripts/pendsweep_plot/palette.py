@@ -1,0 +1,76 @@
+"""From values to colours. What is not a number never looks like one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import BoundaryNorm, ListedColormap, LogNorm, Normalize, to_rgba
+from matplotlib.patches import Patch
+
+from .layout import GREY, ink
+from .sheet import Sheet
+from .view import Array
+
+MOST_LEVELS = 16
+INFINITE = "#FF7FD0"
+
+
+@dataclass(frozen=True)
+class Swatch:
+    label: str
+    colour: Any
+    chosen: Array  # of bool
+
+
+def lay_over(sheet: Sheet, pixels: Array, swatches: list[Swatch]) -> Array:
+    """Paints the classes that occur, and names them in the legend."""
+    for swatch in swatches:
+        if swatch.chosen.any():
+            pixels[swatch.chosen] = np.round(255 * np.array(to_rgba(swatch.colour)))
+            sheet.legend[swatch.label] = Patch(facecolor=swatch.colour, edgecolor=ink(), linewidth=0.4)
+    return pixels
+
+
+def paint_classes(sheet: Sheet, swatches: list[Swatch]) -> Array:
+    return lay_over(sheet, np.zeros((*swatches[0].chosen.shape, 4), np.uint8), swatches)
+
+
+def continuous_scale(finite: Array) -> ScalarMappable:
+    """Logarithmic over more than three decades, centred on 0 when both signs matter."""
+    low, high = float(finite.min()), float(finite.max())
+    positive = finite[finite > 0]
+    if low >= 0 and positive.size and np.median(positive) < high / 30 and positive.min() < high / 1e3:
+        return ScalarMappable(LogNorm(positive.min(), high))
+    if min(-low, high) > 1e-6 * (high - low):
+        return ScalarMappable(Normalize(-max(-low, high), max(-low, high)), "RdBu_r")
+    margin = 0 if high > low else abs(high) / 10 or 1
+    return ScalarMappable(Normalize(low - margin, high + margin))
+
+
+def paint(sheet: Sheet, axes: Any, values: Array, name: str, missing: str = "no value (NaN)") -> Array:
+    """Returns RGBA bytes for the values, and adds the colour bar that reads them."""
+    finite, label = values[np.isfinite(values)], sheet.quantity(name).label
+    swatches = [Swatch(missing, GREY, np.isnan(values)), Swatch("infinite", INFINITE, np.isinf(values))]
+    if not finite.size:
+        sheet.subject.append(label)
+        return paint_classes(sheet, swatches)
+    is_count = name in ("winding", "period") or sheet.result.datasets[name].dtype.kind == "i"
+    if is_count and len(levels := np.unique(finite)) <= MOST_LEVELS:
+        colours = mpl.colormaps[mpl.rcParams["image.cmap"]](np.linspace(0, 1, len(levels)))
+        steps = BoundaryNorm(np.arange(len(levels) + 1) - 0.5, len(levels))
+        scale = ScalarMappable(steps, ListedColormap(colours))
+        bar = sheet.figure.colorbar(scale, ax=axes, label=label)
+        bar.set_ticks(range(len(levels)), labels=[f"{level:.0f}".replace("-", "−") for level in levels])
+        bar.minorticks_off()
+        values = np.searchsorted(levels, values)
+    else:
+        scale = continuous_scale(finite)
+        sheet.figure.colorbar(scale, ax=axes, label=label)
+        if isinstance(scale.norm, LogNorm):
+            swatches.append(Swatch("exactly 0", "white", values == 0))
+    pixels = scale.to_rgba(np.ma.masked_invalid(values.ravel()), bytes=True)
+    return lay_over(sheet, np.asarray(pixels).reshape((*values.shape, 4)), swatches)

@@ -1,0 +1,130 @@
+"""From options to files: choose the kind, check the request, draw, save."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from .errors import BadInput
+from .kinds import animate, basin, bifurcation, compare, convergence, maps, trajectory
+from .layout import lay_out, styled
+from .options import Options
+from .output import FILMS, PICTURES, check_target, find_ffmpeg, save_film, save_picture, save_table
+from .overlay import split_source
+from .result import Result, open_result
+from .sheet import Sheet
+from .view import View
+from .where import narrow
+
+# Each kind's function, and which of the options that name things it takes.
+DRAWERS: dict[str, tuple[Callable[[Sheet, View], None], tuple[str, ...]]] = {
+    "convergence": (convergence.draw_convergence, ("x", "variable")),
+    "cost": (convergence.draw_cost, ("x", "variable")),
+    "map": (maps.draw_map, ("x", "y", "variable")),
+    "basin": (basin.draw_basin, ("x", "y", "variable")),
+    "bifurcation": (bifurcation.draw_bifurcation, ("x", "variable")),
+    "phase": (trajectory.draw_phase, ("x", "y")),
+    "trajectory": (trajectory.draw_trajectory, ("variable",)),
+    "compare": (compare.draw_compare, ("overlay",)),
+    "animate": (animate.draw_film, ()),
+}
+
+
+def suitable_kinds(view: View) -> list[str]:
+    """The kinds that suit a selection, the most telling first."""
+    result = view.result
+    physical = view.free(result.physical_dims)
+    starts = [dim for dim in physical if result.is_start(dim)]
+    few = view.size(*result.physical_dims) <= trajectory.MOST_CURVES
+    is_timing = result.config["study"] == "timing"
+    has_motion = bool(result.over("time"))
+    suits = {
+        "compare": is_timing and not physical and f"ref_{result.motion[0]}" in result.over("time"),
+        "convergence": is_timing and bool(convergence.step_axes(view)),
+        "basin": len(basin.start_axes(view)) >= 2 and bool(result.first_of("attractor", "winding")),
+        "bifurcation": bool(result.over("section")) and len(physical) - len(starts) == 1,
+        "trajectory": has_motion and few,
+        "phase": (has_motion and starts == physical) or (bool(result.over("section")) and not physical),
+        "map": bool(view.free(result.case_dims)),
+    }
+    return [kind for kind, suited in suits.items() if suited] + (["trajectory"] if has_motion else [])
+
+
+def choose_kind(view: View, options: Options) -> str:
+    if options.overlay:
+        return "compare"
+    if options.output and options.output.suffix.lower() in FILMS:
+        return "animate"
+    result = view.result
+    kinds = suitable_kinds(view)
+    if options.variable and options.variable not in result.over("time"):
+        kinds = [kind for kind in kinds if kind != "trajectory"]
+    if options.variable and options.variable not in basin.VARIABLES:
+        kinds = [kind for kind in kinds if kind != "basin"]
+    if options.x and options.x not in result.solver_dims:
+        kinds = [kind for kind in kinds if kind != "convergence"]
+    if options.x in result.axes:
+        kinds = [kind for kind in kinds if kind != "phase"]
+    elif options.x in result.over("time"):
+        kinds = ["phase"]
+    for kind in kinds:
+        if not unused_options(kind, options):
+            return kind
+    raise BadInput(
+        f"there is one case and no curve to draw in {result.path}: sweep a parameter, or record "
+        "a trajectory with `record: {trajectory: {every: 0.01}}` or `pendsweep replay`"
+    )
+
+
+def unused_options(kind: str, options: Options) -> list[str]:
+    named = ("x", "y", "variable", "overlay")
+    return [name for name in named if getattr(options, name) and name not in DRAWERS[kind][1]]
+
+
+def input_files(result: Result, options: Options) -> list[Path]:
+    inputs = [result.path, *(split_source(source)[0] for source in options.overlay)]
+    if "cases" in result.config:
+        cases = result.config["cases"]["file"].strip('"').encode().decode("unicode_escape")
+        inputs += [Path(cases), result.path.parent / cases]
+    return inputs + ([Path(options.style)] if options.style else [])
+
+
+def checked_output(kind: str, result: Result, options: Options) -> Path:
+    """Refuses a bad request before any work is done."""
+    for name in unused_options(kind, options):
+        takers = [other for other, (_, taken) in DRAWERS.items() if name in taken]
+        raise BadInput(f"`{kind}` has no use for --{name}, which goes with {', '.join(takers)}")
+    suffixes = list(FILMS if kind == "animate" else PICTURES)
+    stem = Path(result.path.name.removesuffix(".partial")).stem
+    output = options.output or Path(f"{stem}_{kind}{suffixes[0]}")
+    check_target(output, suffixes, input_files(result, options))
+    if options.data:
+        check_target(options.data, [".csv"], input_files(result, options))
+    if kind == "animate":
+        find_ffmpeg()
+    return output
+
+
+def draw(kind: str, view: View, options: Options) -> Sheet:
+    sheet = Sheet(view.result, options)
+    DRAWERS[kind][0](sheet, view)
+    lay_out(sheet)
+    return sheet
+
+
+def plot(options: Options, tell: Callable[[str], None]) -> list[Path]:
+    """Returns the files that it wrote."""
+    with open_result(options.result) as result, styled(options):
+        view = narrow(View.whole(result), options.where)
+        kind = options.kind or choose_kind(view, options)
+        output = checked_output(kind, result, options)
+        sheet = draw(kind, view, options)
+        for note in sheet.notes:
+            tell(note)
+        if sheet.film:
+            save_film(sheet, sheet.film, output)
+        else:
+            save_picture(sheet, output)
+        if options.data:
+            save_table(sheet, options.data)
+    return [output, options.data] if options.data else [output]

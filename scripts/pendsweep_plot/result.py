@@ -1,0 +1,149 @@
+"""A result file: its names, dimensions, units and config."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import h5py
+
+from .errors import BadInput, unknown
+
+FORMAT_VERSION = 1
+INNER = ("contact", "time", "section", "attractor_id")
+STARTS = ("theta0", "omega0", "alpha0", "h0", "v0")
+STATUS_NAMES = ("pending", "ok", "sank", "diverged", "step_limit", "invalid")
+PENDING, OK, SANK, DIVERGED, STEP_LIMIT, INVALID = range(len(STATUS_NAMES))
+
+# The quantities that show each model's motion, position first.
+MOTION = {
+    "pendulum": ("theta", "omega"),
+    "bouncing_ball": ("h", "v"),
+    "slider_crank": ("position", "velocity", "acceleration"),
+}
+
+
+def attribute(owner: Any, name: str) -> str:
+    """An attribute as text, however HDF5 stored it; empty when absent."""
+    value = owner.attrs.get(name, "")
+    if getattr(value, "size", 0) == 1:
+        value = value.item()
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def dimensions_of(name: str, dataset: Any) -> tuple[str, ...]:
+    if dataset.is_scale:
+        return (name,)
+    return tuple(axis[0].name.lstrip("/") for axis in dataset.dims)
+
+
+def read_config(text: str) -> dict[str, Any]:
+    """The stored config has one key a line and two levels, so it needs no YAML library. Values stay text."""
+    config: dict[str, Any] = {}
+    section: dict[str, str] = {}
+    for line in text.splitlines():
+        key, _, value = (part.strip() for part in line.partition(":"))
+        if line.startswith(" "):
+            section[key] = value
+        else:
+            section = {}
+            config[key] = value or section
+    return config
+
+
+class Result:
+    def __init__(self, path: Path, file: Any) -> None:
+        self.path = path
+        if "status" not in file or "config" not in file.attrs:
+            raise BadInput(f"{path} is HDF5, but not a result of `pendsweep run`")
+        version = attribute(file, "format_version")
+        if version != str(FORMAT_VERSION):
+            raise BadInput(f"{path} has format version {version}; this pendsweep reads {FORMAT_VERSION}")
+        self.config = read_config(attribute(file, "config"))
+        self.model: str = self.config["model"]
+        self.is_partial = path.suffix == ".partial"
+        self.datasets = {name: item for name, item in file.items() if isinstance(item, h5py.Dataset)}
+        self.dims = {name: dimensions_of(name, dataset) for name, dataset in self.datasets.items()}
+        self.sizes = {name: len(self.datasets[name]) for name, dims in self.dims.items() if dims == (name,)}
+        self.case_dims = self.dims["status"]
+        self.solver_dims = tuple(d for d in self.case_dims if d in self.config["solver"])
+        self.physical_dims = tuple(d for d in self.case_dims if d not in self.solver_dims)
+        inputs = {**self.config["solver"], **self.config["parameters"]}
+        self.axes = [name for name in self.dims if name in self.sizes or self._is_listed(name)]
+        self.fixed = {k: v for k, v in inputs.items() if k not in self.axes}
+        self.variables = [n for n in self.dims if n not in self.axes and not n.startswith("signature_")]
+
+    def _is_listed(self, name: str) -> bool:
+        """True for a parameter that samples or a case list give, case by case."""
+        coordinates = attribute(self.datasets["status"], "coordinates").split()
+        return self.dims[name] == ("case",) and (name in coordinates or name in self.config["parameters"])
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.datasets
+
+    @property
+    def motion(self) -> tuple[str, ...]:
+        """A model that is not listed shows its states."""
+        ends = (n for n in self.variables if n.endswith("_end") and not n.startswith("ref_"))
+        return MOTION.get(self.model) or tuple(name.removesuffix("_end") for name in ends)
+
+    def is_text(self, name: str) -> bool:
+        return bool(self.datasets[name].dtype.kind in "OS")
+
+    def units(self, name: str) -> str:
+        return attribute(self.datasets[name], "units")
+
+    def is_start_name(self, name: str) -> bool:
+        return name in STARTS
+
+    def is_start(self, dim: str) -> bool:
+        """True when only initial states vary along the dimension."""
+        return all(name in STARTS for name in self.axes if self.dims[name] == (dim,) and name != "case")
+
+    def over(self, dim: str) -> list[str]:
+        return [name for name in self.variables if dim in self.dims[name]]
+
+    def first_of(self, *names: str) -> str | None:
+        return next((name for name in names if name in self), None)
+
+    def axis(self, name: str) -> str:
+        """Checks a name that the user gave for an axis."""
+        if name in self.fixed:
+            raise BadInput(f"`{name}` is fixed at {self.fixed[name]} in {self.path}: sweep it to plot over it")
+        if name not in self.axes:
+            raise unknown("axis", name, (axis for axis in self.axes if axis != "attractor_id"))
+        return name
+
+    def variable(self, name: str, over: str | None = None) -> str:
+        """Checks a name that the user gave for a variable."""
+        names = [n for n in (self.over(over) if over else self.variables) if not self.is_text(n)]
+        if name not in names:
+            raise unknown(f"variable over {over} named" if over else "stored variable", name, names)
+        return name
+
+    def lacks(self, kind: str, advice: str) -> BadInput:
+        return BadInput(f"`{kind}` does not suit {self.path}: {advice}")
+
+
+@contextmanager
+def open_result(path: Path) -> Iterator[Result]:
+    """Opens PATH, or PATH.partial when only that exists, also while a run is writing it."""
+    partial = Path(f"{path}.partial")
+    if not path.exists() and partial.exists():
+        path = partial
+    if not path.is_file():
+        raise BadInput(f"{path}: {'not a file' if path.exists() else 'no such file'}")
+    try:
+        if not h5py.is_hdf5(path):
+            raise BadInput(f"{path} is not an HDF5 file: give the result that `pendsweep run` wrote")
+        file = h5py.File(path, "r", locking=False)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error}") from error
+    with file:
+        try:
+            result = Result(path, file)
+        except (KeyError, TypeError, RuntimeError, IndexError) as error:
+            raise BadInput(f"{path} is damaged, or was rewritten by another program: {error!r}") from error
+        yield result

@@ -1,0 +1,116 @@
+"""What a kind draws on: the figure with its caption and legend, and the table of plotted numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from .labels import Quantity
+from .options import Options
+from .result import OK, STATUS_NAMES, Result
+from .view import View
+
+
+@dataclass(frozen=True)
+class Film:
+    frames: int
+    pose: Callable[[int], Sequence[Artist]]  # moves the artists to a frame and returns them
+
+
+class Sheet:
+    def __init__(self, result: Result, options: Options) -> None:
+        self.result = result
+        self.options = options
+        self.figure = Figure()
+        self.canvas = FigureCanvasAgg(self.figure)
+        self.legend: dict[str, Artist] = {}
+        self.subject: list[str] = []  # the caption's first line: what all of the figure has in common
+        self.remarks: list[str] = []  # its second: what is not drawn as a value
+        self.notes: list[str] = []  # for the terminal
+        self.table: list[dict[str, Any]] = []  # parts, whose columns broadcast against each other
+        self.film: Film | None = None
+
+    def quantity(self, name: str) -> Quantity:
+        return Quantity.of(name, self.result, self.options)
+
+    def resize(self, width: float, height: float) -> None:
+        """Sets the kind's usual size in inches, unless the user gave one."""
+        self.figure.set_size_inches(self.options.size or (width, height))
+
+    def key(self, label: str, **style: Any) -> None:
+        self.legend[label] = Line2D([], [], **style)
+
+    def head(self, axes: Any, title: str, handles: Sequence[Artist], labels: Sequence[str]) -> None:
+        """A legend of one panel's own, in a row above it."""
+        tight = {"handlelength": 0.8, "handletextpad": 0.3, "columnspacing": 0.7, "borderaxespad": 0}
+        row = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncol": len(labels), "labelspacing": 0.2}
+        axes.legend(handles, labels, title=title, title_fontsize="small", **tight, **row)
+
+    def record(self, view: View, dims: Iterable[str], columns: dict[str, Any]) -> None:
+        """Adds rows to the table, headed by the one value that the view has on each of the dimensions."""
+        keys = (self.quantity(dim) for dim in dims)
+        self.table.append({**{q.column: q.show(view.read(q.name)) for q in keys}, **columns})
+
+    def describe(self, view: View, dims: Iterable[str]) -> str:
+        return ", ".join(self.quantity(dim).equals(view.value(dim)) for dim in dims)
+
+    def hold(self, view: View, dims: Iterable[str]) -> View:
+        """Picks one value of each dimension: the finest step, the first contact, the last time, else the middle."""
+        held = view.free(list(dims))
+        for dim in held:
+            position = view.size(dim) // 2
+            if dim == "dt":
+                position = int(view.read(dim, dim).argmin())
+            elif dim in ("time", "section"):
+                position = view.size(dim) - 1
+            elif dim == "contact" or self.result.is_text(dim):
+                position = 0
+            view = view.at(dim, position)
+        if held:
+            values = ((dim, view.value(dim)) for dim in held)
+            choice = ",".join(f"{d}={v:.6g}" if isinstance(v, float) else f"{d}={v}" for d, v in values)
+            self.notes.append(f"drawn for {choice}; --where picks other values")
+        return view
+
+    def thin(self, view: View, dim: str, most: int) -> View:
+        """Keeps at most so many evenly spaced values of a dimension, and says so."""
+        size = view.size(dim)
+        if size <= most:
+            return view
+        view = view.cut(dim, 0, None, math.ceil(size / most))
+        self.remarks.append(f"{view.size(dim):,} of {size:,} values of {self.quantity(dim).symbol} drawn")
+        return view
+
+    def few(self, view: View, most: int) -> View:
+        """Holds case dimensions, the longest first, until at most so many cases are left."""
+        dims = self.result.case_dims
+        by_length = sorted(dims, key=lambda dim: (dim in self.result.solver_dims, -view.size(dim)))
+        count = next(n for n in range(len(dims) + 1) if view.size(*by_length[n:]) <= most)
+        return self.hold(view, [dim for dim in dims if dim in by_length[:count]])
+
+    def caption(self, view: View, inner: Sequence[str] = ()) -> None:
+        """States the values that are held, and counts every case that is not ok."""
+        result = self.result
+        solver = [name for name in ("integrator", "events", "dt") if name in result.fixed]
+        if "contact_count" not in result and "in_contact" not in result and "max_timing_error" not in result:
+            solver = [name for name in solver if name != "events"]
+        if result.model == "slider_crank":  # a closed form, which no solver touches
+            solver = []
+        solver = [name for name in solver if name != "dt" or math.isfinite(view.value(name))]
+        held = [dim for dim in (*result.case_dims, *inner) if view.size(dim) == 1]
+        if "case" in held:
+            held += [name for name in result.axes if result.dims[name] == ("case",) and name != "case"]
+        self.subject.insert(0, self.describe(view, solver + held))
+        counts = view.count_statuses()
+        others = [f"{n:,} {STATUS_NAMES[status]}" for status, n in enumerate(counts) if n and status != OK]
+        if others:
+            many = f"of {counts.sum():,} cases: {', '.join(others)}"
+            self.remarks.insert(0, many if counts.sum() > 1 else f"status: {STATUS_NAMES[np.argmax(counts)]}")

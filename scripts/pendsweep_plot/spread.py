@@ -1,0 +1,70 @@
+"""Exact percentiles of an error over any number of cases, in flat memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .result import DIVERGED, INVALID, STEP_LIMIT
+from .view import BLOCK, Array, View
+
+DIGIT = 16  # bits of a double that one pass over the cases settles
+
+
+@dataclass(frozen=True)
+class Spread:
+    percentiles: list[float]  # NaN when no case has a value
+    cases: int
+    unbounded: int  # of these, how many missed a contact or failed
+
+
+def magnitudes(view: View, name: str, dims: Sequence[str]) -> Iterator[Array]:
+    """Absolute values, block by block. A run that failed counts as infinite, so it is never dropped."""
+    for block in view.blocks(dims):
+        status = block.read("status", *dims)
+        values = np.abs(block.numbers(name, *dims))
+        values = np.where((status == DIVERGED) | (status == STEP_LIMIT), np.inf, values)
+        yield values[~np.isnan(values) & (status != INVALID)]
+
+
+def select(blocks: Callable[[], Iterator[Array]], ranks: Sequence[int]) -> list[float]:
+    """The values of these ranks, from 0, by radix selection: doubles from 0 up sort as their bits do."""
+    prefixes, remaining = [0] * len(ranks), list(ranks)
+    for shift in range(64 - DIGIT, -1, -DIGIT):
+        counts = {prefix: np.zeros(1 << DIGIT, np.int64) for prefix in prefixes}
+        for values in blocks():
+            leading = values.view(np.int64) >> shift
+            for prefix, count in counts.items():
+                digits = leading[leading >> DIGIT == prefix] & ((1 << DIGIT) - 1)
+                count += np.bincount(digits, minlength=len(count))
+        for i, prefix in enumerate(prefixes):
+            digit = int(np.searchsorted(counts[prefix].cumsum(), remaining[i], side="right"))
+            remaining[i] -= int(counts[prefix][:digit].sum())
+            prefixes[i] = prefix << DIGIT | digit
+    return list(np.array(prefixes, np.int64).view(float).tolist())
+
+
+def spread(view: View, name: str, dims: Sequence[str], percents: Sequence[int]) -> Spread:
+    """Percentiles by nearest rank, so that each is the value of a case."""
+    kept = list(magnitudes(view, name, dims)) if view.size(*dims) <= BLOCK else []
+    cases = unbounded = 0
+    for values in kept or magnitudes(view, name, dims):
+        cases += values.size
+        unbounded += int(np.isinf(values).sum())
+    if not cases:
+        return Spread([np.nan] * len(percents), 0, 0)
+    ranks = [max(-(-percent * cases // 100) - 1, 0) for percent in percents]
+    if kept:
+        return Spread(np.sort(np.concatenate(kept))[ranks].tolist(), cases, unbounded)
+    return Spread(select(lambda: magnitudes(view, name, dims), ranks), cases, unbounded)
+
+
+def mean(view: View, name: str, dims: Sequence[str]) -> float:
+    """Over the cases that ran to the end."""
+    total, count = 0.0, 0
+    for values in magnitudes(view, name, dims):
+        total += float(values[np.isfinite(values)].sum())
+        count += int(np.isfinite(values).sum())
+    return total / count if count else np.nan
