@@ -129,5 +129,7 @@ def lay_out(sheet: Sheet) -> None:
                 wrap(axes.yaxis.label, 1.05 * axes.bbox.height, upright=True)
             engine.execute(figure)
         except UserWarning:
-            raise BadInput("the text leaves no room for the plot: raise --size or lower --font-size") from None
+            raise BadInput(
+                "the text leaves no room for the plot: raise --size or lower --font-size"
+            ) from None
     figure.set_layout_engine("none")

@@ -104,7 +104,10 @@ def cell(value: Any) -> Any:
 
 def save_table(sheet: Sheet, path: Path) -> None:
     header = list(dict.fromkeys(name for part in sheet.table for name in part))
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(cell, header))
         for part in sheet.table:

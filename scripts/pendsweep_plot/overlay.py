@@ -23,7 +23,9 @@ UNITS = {
     "rad": {"rad": 1.0, "deg": math.pi / 180, "°": math.pi / 180},
     "m": {"m": 1.0, "cm": 1e-2, "mm": 1e-3},
 }
-HEADING = re.compile(r"(.*?)(?:\s*\[([^\]\d]*)\]|\s+\((.*)\))?", re.DOTALL)  # der(x) and x[1] have no unit
+HEADING = re.compile(
+    r"(.*?)(?:\[([^\[\]\d]*)\]|(?<!^der)\(([^()]*)\))?", re.DOTALL
+)  # der(x) and x[1] have no unit
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def split_heading(heading: str) -> tuple[str, str]:
     """ "Theta [deg]" gives ("theta", "deg")."""
     match = HEADING.fullmatch(heading.strip().lower())
     assert match
-    return match[1], (match[2] or match[3] or "").strip()
+    return match[1].strip(), (match[2] or match[3] or "").strip()
 
 
 def find_header(path: Path, lines: list[str]) -> tuple[int, str]:
@@ -97,7 +99,9 @@ def unit_factor(path: Path, heading: str, units: str) -> float:
     return known[given]
 
 
-def read_rows(path: Path, lines: list[str], first: int, delimiter: str, columns: list[int]) -> Iterator[float]:
+def read_rows(
+    path: Path, lines: list[str], first: int, delimiter: str, columns: list[int]
+) -> Iterator[float]:
     """Yields time and position in turn."""
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
     header, latest = next(reader), -math.inf
@@ -114,7 +118,9 @@ def read_rows(path: Path, lines: list[str], first: int, delimiter: str, columns:
                 raise BadInput(f"{place}: {header[column]}: `{cells[column][:40]}` is not a number") from None
             if column == columns[0]:
                 if not latest <= value < math.inf:
-                    raise BadInput(f"{place}: the time {value:g} does not follow {latest:g}; give one run a file")
+                    raise BadInput(
+                        f"{place}: the time {value:g} does not follow {latest:g}; give one run a file"
+                    )
                 latest = value
             yield value
 

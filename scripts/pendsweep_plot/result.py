@@ -111,7 +111,9 @@ class Result:
     def axis(self, name: str) -> str:
         """Checks a name that the user gave for an axis."""
         if name in self.fixed:
-            raise BadInput(f"`{name}` is fixed at {self.fixed[name]} in {self.path}: sweep it to plot over it")
+            raise BadInput(
+                f"`{name}` is fixed at {self.fixed[name]} in {self.path}: sweep it to plot over it"
+            )
         if name not in self.axes:
             raise unknown("axis", name, (axis for axis in self.axes if axis != "attractor_id"))
         return name

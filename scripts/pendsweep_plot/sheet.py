@@ -63,7 +63,7 @@ class Sheet:
         return ", ".join(self.quantity(dim).equals(view.value(dim)) for dim in dims)
 
     def hold(self, view: View, dims: Iterable[str]) -> View:
-        """Picks one value of each dimension: the finest step, the first contact, the last time, else the middle."""
+        """Picks one value of each: the finest step, the first contact, the last time, else the middle."""
         held = view.free(list(dims))
         for dim in held:
             position = view.size(dim) // 2

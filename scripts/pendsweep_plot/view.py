@@ -6,15 +6,18 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Union
+from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .result import INVALID, PENDING, STATUS_NAMES, Result
 
-Array = NDArray[Any]
-Indices = Union[range, Array]  # increasing
+if TYPE_CHECKING:
+    from typing_extensions import TypeAlias
+
+Array: TypeAlias = NDArray[Any]
+Indices: TypeAlias = Union[range, Array]  # increasing
 
 BLOCK = 1 << 20  # values read at a time
 
@@ -78,7 +81,9 @@ class View:
         """An array over exactly these dimensions. The variable's others must be down to one value."""
         result = self.result
         own, dataset = result.dims[name], result.datasets[name]
-        values = read_outer(dataset.asstr() if result.is_text(name) else dataset, [self.picks[d] for d in own])
+        values = read_outer(
+            dataset.asstr() if result.is_text(name) else dataset, [self.picks[d] for d in own]
+        )
         kept = [dim for dim in own if dim in dims]
         values = values.reshape([self.size(dim) for dim in kept])
         values = values.transpose([kept.index(dim) for dim in dims if dim in kept])

@@ -123,7 +123,9 @@ def draw_film(sheet: Sheet, view: View) -> None:
     sheet.caption(view)
     film = sheet.thin(view, "time", MOST_FRAMES)
     if np.isnan(film.numbers(needed[0], "time")).all():
-        raise result.lacks("animate", f"this case has no motion ({sheet.remarks[0]}); pick another with --where")
+        raise result.lacks(
+            "animate", f"this case has no motion ({sheet.remarks[0]}); pick another with --where"
+        )
     names = [name for name in result.motion if name in result.over("time")]
     record_motion(sheet, film, [], names)
     seconds = film.read("time", "time")
@@ -135,7 +137,9 @@ def draw_film(sheet: Sheet, view: View) -> None:
     scene = sheet.figure.add_subplot(grid[:, 0])
     pose_mechanism = stage(scene, film)
     panels = [sheet.figure.add_subplot(grid[i, 1]) for i in range(len(names))]
-    dots = draw_curves(sheet, panels, view.cut("time", 0, None, math.ceil(view.size("time") / MOST_SAMPLES)), names)
+    dots = draw_curves(
+        sheet, panels, view.cut("time", 0, None, math.ceil(view.size("time") / MOST_SAMPLES)), names
+    )
     sheet.legend.clear()  # the stage shows what the grey line is
     time, curves = over_time(sheet, film, "time"), [over_time(sheet, film, name) for name in names]
     decimals = max(0, -math.floor(math.log10(time[1] - time[0]) + 1e-9)) if len(time) > 1 else 0

@@ -67,7 +67,9 @@ def swept_runs(sheet: Sheet, view: View, dims: list[str], reference: Array, size
             position = run.numbers(view.result.motion[0], "time")
             look = {**style, "color": shades[run.value("dt")]} if steps else style
             label = " ".join(f"{dim}={run.value(dim)}" for dim in dims or ["integrator"])
-            runs.append(Run(label, run.read("time", "time"), position, np.abs(position - reference) / size, look))
+            runs.append(
+                Run(label, run.read("time", "time"), position, np.abs(position - reference) / size, look)
+            )
     return runs
 
 
@@ -105,7 +107,9 @@ def draw_positions(sheet: Sheet, axes: Any, view: View, runs: list[Run], start: 
     for run in runs:
         first, last = np.searchsorted(run.time, [start, stop])
         window = slice(max(first - 1, 0), last + 1)
-        axes.plot(clock.show(run.time[window]), position.show(run.position[window]), gid=run.label, **run.style)
+        axes.plot(
+            clock.show(run.time[window]), position.show(run.position[window]), gid=run.label, **run.style
+        )
     draw_wall(sheet, view, axes.axhline, position.name)
     if stop > start:
         axes.set_xlim(start * clock.factor, stop * clock.factor)
@@ -132,7 +136,9 @@ def draw_compare(sheet: Sheet, view: View) -> None:
     name = result.motion[0]
     need_motion(result, "compare", (name,))
     if f"ref_{name}" not in result:
-        advice = f"it has no reference; run with `study: timing` and record ref_{name}, or use `pendsweep replay`"
+        advice = (
+            f"it has no reference; run with `study: timing` and record ref_{name}, or use `pendsweep replay`"
+        )
         raise result.lacks("compare", advice)
     named = view.free(["integrator", "events"])
     dims = (named if view.size(*named) <= len(DASHES) else named[:1]) + view.free(["dt"])

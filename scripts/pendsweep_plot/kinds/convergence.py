@@ -165,7 +165,9 @@ def draw_convergence(sheet: Sheet, view: View) -> None:
     result = view.result
     names, steps = error_names(sheet, "convergence"), step_axes(view)
     if not steps:
-        advice = "it needs several steps, such as `solver: {dt: {from: 1e-4, to: 1e-2, count: 5, scale: log}}`"
+        advice = (
+            "it needs several steps, such as `solver: {dt: {from: 1e-4, to: 1e-2, count: 5, scale: log}}`"
+        )
         raise result.lacks("convergence", advice)
     step = result.axis(sheet.options.x or steps[0])
     if step not in steps:
@@ -188,7 +190,9 @@ def draw_convergence(sheet: Sheet, view: View) -> None:
             if axes.get_subplotspec().is_last_row():
                 axes.set_xlabel(sheet.quantity(step).label)
             if len(facets) > 1 and name == names[0]:
-                axes.set_title(sheet.describe(facet, dims[1:]), fontweight="bold", pad=3.2 * mpl.rcParams["font.size"])
+                axes.set_title(
+                    sheet.describe(facet, dims[1:]), fontweight="bold", pad=3.2 * mpl.rcParams["font.size"]
+                )
         row[0].set_ylabel(sheet.quantity(name).label)
         remark_unbounded(sheet, name, curves)
 

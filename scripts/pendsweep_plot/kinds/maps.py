@@ -80,7 +80,9 @@ def draw_map(sheet: Sheet, view: View) -> None:
     candidates = varying_axes(view) + view.free([d for d in result.dims[name] if d not in result.case_dims])
     names = choose_axes(sheet, [axis for axis in candidates if result.dims[axis][0] in result.dims[name]])
     if not names:
-        advice = "it needs an axis; make a parameter a list or a range, such as `b: {from: 0, to: 1, count: 50}`"
+        advice = (
+            "it needs an axis; make a parameter a list or a range, such as `b: {from: 0, to: 1, count: 50}`"
+        )
         raise result.lacks("map", advice)
     plane = Plane.of(sheet, view, names, name)
     sheet.resize(4.8, 3.7)

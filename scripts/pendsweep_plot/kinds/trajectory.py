@@ -17,7 +17,9 @@ from .bifurcation import dots, thin_cloud
 MOST_CURVES = 8
 MOST_ORBITS = 144
 MOST_SAMPLES = 200_000
-RECORD_MOTION = "add `record: {trajectory: {every: 0.01}}` to the config, or rerun one case with `pendsweep replay`"
+RECORD_MOTION = (
+    "add `record: {trajectory: {every: 0.01}}` to the config, or rerun one case with `pendsweep replay`"
+)
 
 
 def need_motion(result: Result, kind: str, names: tuple[str, ...]) -> None:

@@ -1,0 +1,60 @@
+"""Draws a figure inside the test's process, so that a test can look at what is on it."""
+
+import csv
+import importlib
+import sys
+
+import numpy as np
+from conftest import ROOT
+
+sys.path.insert(0, str(ROOT / "scripts"))
+CONFIGS = ROOT / "configs"
+
+# Euler and exact against a wall: 2 integrators, 3 steps and 60 cases.
+TIMING = {
+    "model": "pendulum",
+    "study": "timing",
+    "t_end": 2,
+    "parameters": {
+        "theta0": {"from": 0.2, "to": 1.3, "count": 12},
+        "L": [0.5, 0.9, 0.6, 0.7, 0.8],
+        "wall": 0,
+    },
+    "solver": {"integrator": ["euler", "exact"], "events": "step_end", "dt": [1e-2, 1e-4, 1e-3]},
+}
+
+
+def module(name):
+    return importlib.import_module(f"pendsweep_plot.{name}")
+
+
+def figure_of(path, *words):
+    """The sheet that `pendsweep plot PATH WORDS...` would save."""
+    options = module("options").parse_options([str(word) for word in (path, *words)])
+    with module("result").open_result(options.result) as result, module("layout").styled(options):
+        view = module("where").narrow(module("view").View.whole(result), options.where)
+        return module("plot").draw(options.kind, view, options)
+
+
+def curves(sheet, name):
+    """The (x, y) of every line that draws `name`, panel by panel."""
+    lines = (line for axes in sheet.figure.axes for line in axes.lines if line.get_gid() == name)
+    return [line.get_xydata().T for line in lines]
+
+
+def colour_at(sheet, x, y):
+    """The rendered RGB bytes at points of the first panel, given in its units."""
+    sheet.canvas.draw()
+    pixels = np.asarray(sheet.canvas.buffer_rgba())
+    across, up = sheet.figure.axes[0].transData.transform(np.column_stack([x, y])).astype(int).T
+    return pixels[len(pixels) - 1 - up, across, :3].astype(int)
+
+
+def legend_colour(sheet, start):
+    (patch,) = (handle for label, handle in sheet.legend.items() if label.startswith(start))
+    return np.round(255 * np.array(patch.get_facecolor()[:3])).astype(int).tolist()
+
+
+def read_table(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))

@@ -1,0 +1,225 @@
+"""Each kind draws the numbers of the file, as xarray or a closed form gives them."""
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+import xarray as xr
+from numpy.testing import assert_allclose, assert_array_equal
+from plotting import CONFIGS, TIMING, colour_at, curves, figure_of, legend_colour, module
+
+
+def percentile(array, percent):
+    return np.percentile(array.values.reshape(len(array), -1), percent, axis=1, method="inverted_cdf")
+
+
+def test_convergence_draws_the_median_the_band_and_the_order(sweep_file):
+    path = sweep_file(TIMING)
+    data, sheet = xr.load_dataset(path).sortby("dt"), figure_of(path, "convergence", "--milliseconds")
+    for axes, (name, factor) in zip(
+        sheet.figure.axes, {"max_timing_error": 1e3, "max_penetration": 1}.items()
+    ):
+        assert (axes.get_xscale(), axes.get_yscale()) == ("log", "log")
+        for i, integrator in enumerate(["euler", "exact"]):
+            errors = data[name].sel(integrator=integrator) * factor
+            assert_array_equal(curves(sheet, name)[i], [[0.1, 1, 10], percentile(errors, 50)])
+            band = axes.collections[i].get_paths()[0].vertices[:, 1]
+            assert set(band) == {*percentile(errors, 5), *percentile(errors, 95)}
+            slope = np.polyfit(np.log(data["dt"]), np.log(percentile(errors, 50)), 1)[0]
+            assert axes.get_legend().get_texts()[i].get_text() == f"{slope:.2f}"
+    assert "5th to 95th percentile" in sheet.legend
+    assert sheet.figure.axes[0].get_ylabel() == "largest timing error (ms)"
+
+
+def test_convergence_finds_the_order_of_rk4_and_marks_an_error_of_zero(sweep_file):
+    solver = {"integrator": ["rk4", "exact"], "events": "locate", "dt": [0.02, 0.01, 0.005]}
+    sheet = figure_of(sweep_file({**TIMING, "solver": solver}), "convergence")
+    assert sheet.table[0]["order"] == pytest.approx(4, abs=0.2)
+    assert np.isnan(sheet.table[1]["order"])
+    assert "exactly 0 (bottom edge)" in sheet.legend
+
+
+def test_missed_contacts_rank_as_infinite_and_invalid_cases_are_counted_apart(sweep_file):
+    parameters = {"theta0": [-0.5, 0.5, 1], "L": 0.1, "wall": 0}
+    solver = {"integrator": "exact", "events": "step_end", "dt": [0.7, 1e-3]}
+    sheet = figure_of(sweep_file({**TIMING, "parameters": parameters, "solver": solver}), "convergence")
+    assert sheet.table[0]["cases"].tolist() == [2, 2]
+    assert sheet.table[0]["unbounded"].tolist() == [0, 2]
+    assert "infinite (top edge)" in sheet.legend
+    assert "2 invalid" in sheet.remarks[0]
+
+
+def test_percentiles_are_the_same_when_the_cases_take_many_blocks(sweep_file, monkeypatch):
+    path = sweep_file(TIMING)
+    whole = figure_of(path, "convergence").table
+    for name in ("view", "spread"):
+        monkeypatch.setattr(module(name), "BLOCK", 25)
+    for in_blocks, at_once in zip(figure_of(path, "convergence").table, whole):
+        for column in ("p5", "median", "p95", "p99", "worst", "cases"):
+            assert_array_equal(in_blocks[column], at_once[column])
+
+
+def test_cost_draws_the_99th_percentile_against_macro_steps(sweep_file):
+    path = sweep_file(TIMING)
+    errors = xr.load_dataset(path).max_timing_error.sortby("dt").sel(integrator="exact")
+    assert_array_equal(
+        curves(figure_of(path, "cost"), errors.name)[1], [[2e4, 2e3, 200], percentile(errors, 99)]
+    )
+
+
+@pytest.mark.parametrize("lengths", [[0.9, 0.5, 0.7], [1.4, 0.5, 0.7]], ids=["even", "uneven"])
+def test_map_gives_each_cell_the_colour_of_its_value_and_nan_its_own(sweep_file, lengths):
+    parameters = {"theta0": [-0.5, 0.25, 1], "L": lengths, "wall": 0}
+    path = sweep_file({"model": "pendulum", "t_end": 2, "parameters": parameters})
+    sheet = figure_of(path, "map", "--x", "L", "--y", "theta0", "--variable", "impact_speed", "--degrees")
+    length, angle = (grid.ravel() for grid in np.meshgrid(lengths, [0.25, 1]))
+    speed = np.sqrt(2 * 9.81 / length * (1 - np.cos(angle)))
+    expected = mpl.colormaps["viridis"]((speed - speed.min()) / np.ptp(speed), bytes=True)[:, :3]
+    assert_allclose(colour_at(sheet, length, np.degrees(angle)), expected, atol=1)
+    assert_allclose(sheet.figure.axes[1].get_ylim(), np.degrees([speed.min(), speed.max()]))
+    assert colour_at(sheet, [0.7], np.degrees([-0.5])).tolist() == [legend_colour(sheet, "no value")]
+    assert sheet.figure.axes[1].get_ylabel().endswith("(deg/s)")
+
+
+def test_map_takes_solver_axes_and_where(sweep_file):
+    path = sweep_file(TIMING)
+    sheet = figure_of(path, "map", "--x", "dt", "--where", "integrator=exact,L=0.6", "--where", "theta0=0.5")
+    errors = xr.load_dataset(path).max_timing_error.sel(integrator="exact", L=0.6, theta0=0.5).sortby("dt")
+    assert_array_equal(curves(sheet, errors.name)[0], [errors["dt"], errors])
+
+
+def test_map_of_samples_puts_each_case_at_its_parameters(sweep_file):
+    parameters = {"theta0": {"uniform": [0, 1]}, "L": {"uniform": [1, 2]}}
+    config = {"model": "pendulum", "t_end": 1, "samples": {"count": 50, "seed": 3}, "parameters": parameters}
+    path = sweep_file(config)
+    data = xr.load_dataset(path)
+    assert_array_equal(
+        figure_of(path, "map").figure.axes[0].collections[0].get_offsets().T, [data.theta0, data.L]
+    )
+
+
+def test_map_says_when_it_leaves_cells_out(sweep_file, monkeypatch):
+    monkeypatch.setattr(module("plane"), "MOST_UNEVEN_CELLS", 6)
+    monkeypatch.setattr(module("plane"), "MOST_CELLS", 6)
+    sheet = figure_of(sweep_file(TIMING), "map")
+    assert sheet.table[0]["max_timing_error [s]"].shape == (5, 6)
+    assert any(remark.startswith("6 of 12 values") for remark in sheet.remarks)
+
+
+def small_basin(sweep_file, name, *settings):
+    grid = ("theta0={from: -3, to: 3, count: 12}", "omega0={from: -10, to: 10, count: 10}")
+    return sweep_file(CONFIGS / name, *(word for text in (*grid, *settings) for word in ("--set", text)))
+
+
+def test_basin_colours_and_marks_the_attractors(sweep_file):
+    path = small_basin(sweep_file, "torque_basin_stability.yaml")
+    data, sheet = xr.load_dataset(path), figure_of(path, "basin")
+    cells = data.attractor.stack(cell=("theta0", "omega0"))
+    assert set(cells.values) == {0, 1}
+    for line in sheet.figure.axes[0].lines + sheet.figure.axes[0].texts:
+        line.set_visible(False)
+    expected = [legend_colour(sheet, f"{number}:") for number in cells.values]
+    assert colour_at(sheet, cells.theta0, cells.omega0).tolist() == expected
+    marks = [mark.ravel() for mark in curves(sheet, "attractor")]
+    assert any(np.allclose(mark, [np.pi / 6, 0], atol=2e-3) for mark in marks)
+
+
+def test_basin_of_a_single_well_shows_the_winding_with_undecided_set_apart(sweep_file):
+    path = small_basin(sweep_file, "damped_basins.yaml", "t_end=33")
+    data, sheet = xr.load_dataset(path), figure_of(path, "basin")
+    assert_array_equal(sheet.table[0]["winding"], data.winding.T)
+    cells = data.attractor.stack(cell=("theta0", "omega0"))
+    is_black = (colour_at(sheet, cells.theta0, cells.omega0) == legend_colour(sheet, "undecided")).all(axis=1)
+    assert 0 < is_black.sum() < len(cells)
+    assert_array_equal(is_black, cells == -1)
+
+
+def test_bifurcation_and_section_draw_every_section_point(sweep_file):
+    settings = ("--set", "drive_frequency=[2, 3, 4]", "--set", "t_end=400")
+    path = sweep_file(CONFIGS / "impact_bifurcation.yaml", *settings)
+    data = xr.load_dataset(path)
+    (points,) = curves(figure_of(path, "bifurcation"), "section_theta")
+    assert_array_equal(points, [np.repeat([2, 3, 4], 64), data.section_theta.values.ravel()])
+    (points,) = curves(figure_of(path, "phase", "--where", "drive_frequency=3"), "section")
+    assert_array_equal(points, [data.section_theta[1], data.section_omega[1]])
+
+
+def test_phase_portrait_of_a_free_pendulum_keeps_its_energy(sweep_file):
+    config = {"model": "pendulum", "t_end": 3, "parameters": {"omega0": [1, 4]}}
+    sheet = figure_of(sweep_file({**config, "record": {"trajectory": {"every": 0.05}}}), "phase")
+    energies = [omega**2 / 2 + 9.81 * (1 - np.cos(theta)) for theta, omega in curves(sheet, "orbit")]
+    assert_allclose(energies, np.repeat([[0.5], [8]], 61, axis=1), rtol=1e-11)
+
+
+def test_trajectory_of_the_ball_is_its_parabola_with_its_contacts(sweep_file):
+    sheet = figure_of(sweep_file(CONFIGS / "bouncing_ball.yaml"), "trajectory", "--where", "restitution=1/2")
+    ((time, height),), ((_, velocity),), ((_, flag),) = (
+        curves(sheet, name) for name in ("h", "v", "in_contact")
+    )
+    fall = np.sqrt(2 / 9.81)
+    falling = time < fall
+    assert_allclose(height[falling], 1 - 9.81 / 2 * time[falling] ** 2, atol=1e-12)
+    assert_allclose(velocity[falling], -9.81 * time[falling], atol=1e-12)
+    assert_array_equal(flag, time > 3 * fall)
+    assert_allclose(curves(sheet, "contact_time")[0][0, :3], fall * np.array([1, 2, 2.5]), atol=1e-12)
+
+
+def test_compare_draws_each_run_its_error_and_two_zooms(sweep_file):
+    path = sweep_file(CONFIGS / "fmu_tutorial.yaml")
+    data, sheet = xr.load_dataset(path), figure_of(path, "compare")
+    whole, first, second, errors = sheet.figure.axes
+    assert_allclose(
+        [first.get_xlim(), second.get_xlim()], [[0.445078, 0.485078], [1.375233, 1.415233]], atol=1e-6
+    )
+    assert errors.get_yscale() == "log"
+    theta = data.theta.sel(integrator="euler", dt=1e-3)
+    assert_array_equal(curves(sheet, "integrator=euler dt=0.001")[0], [data.time, theta])
+    ((_, error),) = curves(sheet, "error integrator=euler dt=0.001")
+    assert_allclose(error[1:], abs(theta - data.ref_theta)[1:] / abs(data.ref_theta).max(), rtol=1e-15)
+    looks = [(line.get_color(), line.get_linestyle()) for line in whole.lines if "dt=" in str(line.get_gid())]
+    assert len(set(looks)) == 6
+    assert [colour for colour, _ in looks[:3]] == [colour for colour, _ in looks[3:]]
+    assert len({dashes for _, dashes in looks[:3]}) == 1
+
+
+def test_overlay_is_compared_at_its_own_times(sweep_file, tmp_path):
+    """A fall and one bounce, in closed form and 1 mm too high, at times between the stored ones."""
+    config = {"model": "bouncing_ball", "study": "timing", "t_end": 1, "solver": {"dt": 0.01}}
+    path = sweep_file({**config, "record": {"trajectory": {"every": 0.01}}})
+    time, fall = np.arange(0.003, 1, 0.01), np.sqrt(2 / 9.81)
+    height = np.where(
+        time < fall, 1 - 9.81 / 2 * time**2, 9.81 * (time - fall) * (0.7 * fall - (time - fall) / 2)
+    )
+    np.savetxt(tmp_path / "fmu.csv", np.c_[time, height + 1e-3], delimiter=",", header="time,h", comments="")
+    ((drawn_time, error),) = curves(
+        figure_of(path, "compare", "--overlay", tmp_path / "fmu.csv"), "error fmu.csv"
+    )
+    assert_array_equal(drawn_time, time)
+    assert_allclose(time[np.isnan(error)], [0.453])  # beside the bounce, where the reference has a kink
+    assert_allclose(error[~np.isnan(error)], 1e-3, rtol=1e-9)
+
+
+def test_film_keeps_the_linkage_together(sweep_file):
+    path = sweep_file(
+        CONFIGS / "slider_crank.yaml", "--set", "crank=0.1", "--set", "rod=0.3", "--set", "offset=0.05"
+    )
+    film = figure_of(path, "animate").film
+    assert film.frames == 101
+    for frame in (0, 13, 77):
+        _, arm, rod, *_ = film.pose(frame)
+        angle = 2 * np.pi * frame / 100
+        assert_allclose(arm.get_xydata(), [[0, 0], [0.1 * np.cos(angle), 0.1 * np.sin(angle)]], atol=1e-12)
+        assert np.linalg.norm(np.diff(rod.get_xydata(), axis=0)) == pytest.approx(0.3, abs=1e-12)
+
+
+@pytest.mark.parametrize("size", [(), ("--size", "8.5x12cm", "--font-size", "7")], ids=["usual", "column"])
+@pytest.mark.parametrize("kind", ["convergence", "cost", "map", "phase", "trajectory", "compare"])
+def test_legends_hide_nothing_and_axes_have_units(sweep_file, kind, size):
+    figure = figure_of(sweep_file(CONFIGS / "fmu_tutorial.yaml"), kind, *size).figure
+    figure.canvas.draw()
+    legends = figure.legends + [axes.get_legend() for axes in figure.axes if axes.get_legend()]
+    for box in (legend.get_window_extent() for legend in legends):
+        assert box.x0 >= 0 and box.y0 >= 0 and box.x1 <= figure.bbox.x1
+        assert not any(box.padded(-1).overlaps(axes.bbox) for axes in figure.axes)
+    labels = {label for axes in figure.axes for label in (axes.get_xlabel(), axes.get_ylabel())}
+    bare = {label for label in labels if not any(unit in label for unit in ("(s)", "(rad)", "(rad/s)"))}
+    assert all(label in ("", "contact", "integrator", "macro steps") or "max" in label for label in bare)
