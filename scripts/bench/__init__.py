@@ -1,0 +1,1 @@
+"""Benchmarks of pendsweep. Only the peers need more than the standard library."""

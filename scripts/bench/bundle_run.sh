@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# The run.sh of a GPU bundle: checks that the device gives OpenMP's bits, and runs benchmarks A to D on it.
+# It takes the sections and options of --help, and writes its scratch files to the working directory.
+set -euo pipefail
+bundle=$(cd "$(dirname "$0")" && pwd)
+
+if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null; then
+    echo "This needs python3, version 3.9 or later, on the PATH. Its standard library is enough." >&2
+    exit 2
+fi
+
+# A container often has NVIDIA's OpenCL driver without the file that announces it.
+if [[ -z ${OCL_ICD_VENDORS:-} && -e /dev/nvidiactl ]] && ! grep -qs nvidia /etc/OpenCL/vendors/*.icd; then
+    export OCL_ICD_VENDORS=libnvidia-opencl.so.1
+fi
+
+PYTHONPATH=$bundle${PYTHONPATH:+:$PYTHONPATH} exec python3 -B -m bench \
+    --program "$bundle/bin/pendsweep" --bundle "$bundle/peers" "$@"

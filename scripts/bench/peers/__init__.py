@@ -1,0 +1,1 @@
+"""Drivers of the programs that pendsweep is compared with."""

@@ -1,0 +1,75 @@
+"""The sweeps that are measured."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+# The floating-point instructions that the RK4 kernel spends on one step of one undriven pendulum, its four
+# sines included. A fused multiply-add counts as one.
+RK4_OPERATIONS = 82
+
+A_DT, A_STEPS = 0.01, 2000
+
+# What C gives at its standard size.
+C_SIDE, C_CONTACTS, C_MEAN_LAST_CONTACT = 16, 724_429, 9.524053876
+
+RK4 = {"integrator": "rk4", "dt": A_DT}
+EXACT = {"integrator": "exact"}
+
+
+@dataclass(frozen=True)
+class Problem:
+    config: str
+    cases: int
+    fixed: Mapping[str, float]  # the inputs that are no axes, and so no columns of an export
+    settings: tuple[str, ...] = ()
+
+    def setting(self, *settings: str) -> Problem:
+        return replace(self, settings=self.settings + settings)
+
+
+def span(first: float, last: float, count: int) -> dict[str, float]:
+    return {"from": first, "to": last, "count": count}
+
+
+def pendulum(t_end: float, parameters: Mapping[str, Any], solver: Mapping[str, Any], **more: Any) -> Problem:
+    inputs = {"t_end": t_end, "L": 1, "dt": math.nan, **parameters, **solver}
+    return Problem(
+        json.dumps({"model": "pendulum", "t_end": t_end, "parameters": parameters, "solver": solver, **more}),
+        math.prod(value["count"] for value in inputs.values() if isinstance(value, dict)),
+        {name: value for name, value in inputs.items() if isinstance(value, (int, float))},
+    )
+
+
+def damped(side: int, solver: Mapping[str, Any], t_end: float = 20, **more: Any) -> Problem:
+    """A with RK4, and B with EXACT."""
+    return pendulum(
+        t_end, {"theta0": span(-3, 3, side), "omega0": span(-10, 10, side), "b": 0.5}, solver, **more
+    )
+
+
+def brief(cases: int, **more: Any) -> Problem:
+    """Twenty steps of A, so that very many cases are affordable. `cases` is a multiple of 1,000."""
+    starts = {"theta0": span(-3, 3, cases // 1000), "omega0": span(-10, 10, 1000), "b": 0.5}
+    return pendulum(20 * A_DT, starts, RK4, **more)
+
+
+def basin_map(side: int) -> Problem:
+    return damped(side, {**RK4, "dt": 0.02}, t_end=100, study="basin")
+
+
+def contacts(side: int, solver: Mapping[str, Any] = EXACT) -> Problem:
+    """C."""
+    limits = {"theta0": (0.1, 1.5), "omega0": (-2, 2), "b": (0, 0.5), "L": (0.3, 1.5)}
+    return pendulum(10, {**{name: span(*ends, side) for name, ends in limits.items()}, "wall": 0}, solver)
+
+
+def contact_timing(config: str, quick: bool) -> Problem:
+    """D, given the text of the example."""
+    if quick:
+        return Problem(config, 18_432, {"t_end": 2}, ("theta0=[0.1,1.5]", "omega0=[-2,-1,0.5,2]"))
+    return Problem(config, 1_179_648, {"t_end": 2})

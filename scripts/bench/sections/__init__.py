@@ -1,0 +1,1 @@
+"""Each section is a function that measures something and returns its tables."""

@@ -1,0 +1,77 @@
+"""Benchmark D, the contact-timing example with its file, and the rates at which files are written."""
+
+from __future__ import annotations
+
+import os
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from ..contest import SAME_SIGHTINGS, Contest, Trial
+from ..context import Bench
+from ..program import Run
+from ..table import Table, at_least, at_most, duration
+
+MEGABYTE = 1e6
+
+
+def plain_master(bench: Bench, run: Run) -> Trial:
+    """The plain loop on a sample of a finished run of D."""
+    peer = replace(bench.toolchain.plain_loop(), option="wall")
+    return Trial(bench, peer, run.sample(bench.cases(10_000)), SAME_SIGHTINGS)
+
+
+def benchmark_d(bench: Bench) -> list[Table]:
+    problem = bench.contact_timing()
+    run = bench.program.openmp(problem)
+    bare = bench.program.openmp(problem.setting("record.variables=[status]"))
+    run.seconds()
+    plain = plain_master(bench, run)
+    contest = Contest(bench, {"OpenMP": run.seconds_per_case, "bare": bare.seconds_per_case}, [plain])
+    whole, unwritten = contest.times["OpenMP"], contest.times["bare"]
+    table = contest.table(
+        "D. The whole job",
+        f"`contact_timing.yaml`: {problem.cases:,} cases in {duration(whole * problem.cases)}, "
+        f"with a file of {run.result.stat().st_size / MEGABYTE:.0f} MB.",
+    )
+    contest.add(table, "OpenMP", plain, at_least(25))
+    cells = ("pendsweep storing only `status`: what writing adds", "", "", duration(unwritten))
+    added = 100 * (whole / unwritten - 1)
+    table.add(*cells, f"{duration(whole)} (OpenMP)", figure=added, unit="%", target=at_most(15))
+    return [table]
+
+
+def seconds_to_write(path: Path, size: int) -> float:
+    """One sequential stream, synced: what the file system can take at best."""
+    block = os.urandom(1 << 20)
+    begin = time.perf_counter()
+    with path.open("wb") as file:
+        for written in range(0, size, len(block)):
+            file.write(block[: size - written])
+        file.flush()
+        os.fdatasync(file.fileno())
+    seconds = time.perf_counter() - begin
+    path.unlink()
+    return seconds
+
+
+def storage(bench: Bench) -> list[Table]:
+    # The file's layout does not depend on t_end, and so short a run has next to nothing to compute.
+    problem = bench.contact_timing().setting("t_end=1e-4")
+    run = bench.program.openmp(problem)
+    lean = bench.program.openmp(problem.setting("record.variables=[max_timing_error]"))
+    run.seconds()
+    lean.seconds()
+    size = run.result.stat().st_size
+    times = bench.race(
+        {
+            "pendsweep, with next to nothing to compute": run.seconds,
+            "A plain sequential write": lambda: seconds_to_write(run.result.with_suffix(".raw"), size),
+        }
+    )
+    table = Table("Writing", "The result of D, synced to the disk.", ("What", "Measured"))
+    for name, seconds in times.items():
+        table.add(name, figure=size / seconds / MEGABYTE, unit=" MB/s")
+    for name, each in (("the default variables", run), ("`max_timing_error` and `status`", lean)):
+        table.add(f"A case with {name}", figure=each.result.stat().st_size / problem.cases, unit=" bytes")
+    return [table]

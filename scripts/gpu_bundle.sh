@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Builds build/pendsweep-gpu-bundle.tar.gz, for a GPU node with no network and no development files. There:
+#   tar xf pendsweep-gpu-bundle.tar.gz && pendsweep-gpu-bundle/run.sh
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+(($# == 0)) || usage
+
+name=pendsweep-gpu-bundle
+sources=$root/scripts/bench
+
+install_packages "${build_packages[@]}" ocl-icd-libopencl1
+stage "Building"
+build build/bundle -DCMAKE_BUILD_TYPE=Release -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+bundle=$scratch/$name
+mkdir -p "$bundle/peers"
+
+stage "Packing the program and its libraries"
+cpack --config "$root/build/bundle/CPackConfig.cmake" -G TGZ -B "$scratch" >&2
+tar --extract --file "$scratch"/pendsweep-*.tar.gz --directory "$bundle" --strip-components=1
+# The program opens the OpenCL loader only at run time, so the package does not list it.
+libraries=$(find "$bundle"/lib* -type d -name pendsweep -not -path '*/cmake/*')
+cp --dereference "$(gcc -print-file-name=libOpenCL.so.1)" "$libraries"
+cp /usr/share/doc/ocl-icd-libopencl1/copyright "$libraries/licences/ocl-icd-libopencl1" ||
+    echo "The OpenCL loader's licence is not in the bundle." >&2
+
+# A node that has compilers builds the peers itself, for its own CPU and driver.
+stage "Building the peers"
+gcc -O3 -fopenmp "$sources/peers/plain_loop.c" -o "$bundle/peers/plain_loop" -lm \
+    -Wl,-rpath,"\$ORIGIN/../${libraries#"$bundle"/}"
+if command -v nvcc >/dev/null; then
+    nvcc -O3 -arch=all-major "$sources/peers/cuda_rk4.cu" -o "$bundle/peers/cuda_rk4"
+else
+    echo "There is no nvcc here, so the CUDA peer runs only on a node that has one." >&2
+fi
+
+tar --create --directory "$root/scripts" --exclude=__pycache__ bench | tar --extract --directory "$bundle"
+mv "$bundle/bench/bundle_run.sh" "$bundle/run.sh"
+tar --create --gzip --file "$root/build/$name.tar.gz" --directory "$scratch" "$name"
+echo "$root/build/$name.tar.gz"
