@@ -139,12 +139,12 @@ static const cli_option options[] = {
 
 const cli_command cli_export = {
     .name = "export",
-    .summary = "write a result as CSV, one row a case or a trajectory sample",
+    .summary = "Write a result as CSV, one row a case or a trajectory sample.",
     .operands = "OUT.h5",
     .min_operands = 1,
     .max_operands = 1,
     .options = options,
     .examples = "pendsweep export fmu_tutorial.h5 -o fmu_tutorial.csv\n"
-                "pendsweep export contact_timing.h5 --where integrator=euler --where dt=1e-3",
+                "pendsweep export contact_timing.h5 --where integrator=euler --where dt=1e-3\n",
     .run = run_export,
 };

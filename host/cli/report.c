@@ -158,13 +158,13 @@ static const cli_option options[] = {
 
 const cli_command cli_report = {
     .name = "report",
-    .summary = "summarise a result, and say which step meets a limit",
+    .summary = "Summarise a result, and say which step meets a limit.",
     .operands = "OUT.h5",
     .min_operands = 1,
     .max_operands = 1,
     .options = options,
     .examples = "pendsweep report contact_timing.h5\n"
                 "pendsweep report step_choice.h5 --max-timing-error 1ms --max-penetration 0.5deg\n"
-                "pendsweep report contact_timing.h5 --max-timing-error 5ms --quantile 0.99 --where b=0",
+                "pendsweep report contact_timing.h5 --max-timing-error 5ms --quantile 0.99 --where b=0\n",
     .run = run_report,
 };

@@ -1,6 +1,6 @@
 /* Tells attractors apart by their cases' signatures, for a tile of combinations at a time. */
-#ifndef PS_CENSUS_H
-#define PS_CENSUS_H
+#ifndef PS_ROSTER_H
+#define PS_ROSTER_H
 
 #include "analysis/scan.h"
 
@@ -33,20 +33,20 @@ typedef struct {
     ps_attractor *storage;
     const ps_variable *class, *position, *velocity, *a, *b;
     double labels[PS_CHUNK];
-} ps_census;
+} ps_roster;
 
-ps_census *ps_census_open(const ps_sweep *sweep, ps_error *error);
-void ps_census_close(ps_census *census);
+ps_roster *ps_roster_open(const ps_sweep *sweep, ps_error *error);
+void ps_roster_close(ps_roster *roster);
 
 /* Forgets all about the first so many combinations. */
-void ps_census_clear(ps_census *census, const ps_sweep *sweep, uint64_t combinations);
+void ps_roster_clear(ps_roster *roster, const ps_sweep *sweep, uint64_t combinations);
 
 /* Sets `labels` to the attractor numbers of the scan's chunk, whose combination 0 has `tallies[0]`. An
  * attractor that is new takes the next number, so labelling a case again gives the same label. */
-void ps_census_label(ps_census *census, ps_scan *scan, ps_tally *tallies);
+void ps_roster_label(ps_roster *roster, ps_scan *scan, ps_tally *tallies);
 
 /* Counts the chunk that was labelled last. `mean_velocity` may be NULL. */
-void ps_census_count(ps_census *census, const ps_scan *scan, const double *mean_velocity);
+void ps_roster_count(ps_roster *roster, const ps_scan *scan, const double *mean_velocity);
 
 /* Sets each attractor's `twin` to the number that it has under another solver setting, or PS_NO_ATTRACTOR.
  * A step moves an attractor by far more than the basin tolerance, so twins are of one class, each other's

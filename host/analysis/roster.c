@@ -1,4 +1,4 @@
-#include "analysis/census.h"
+#include "analysis/roster.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,40 +17,40 @@ static const ps_variable *find_slot(const ps_sweep *sweep, int slot)
     return NULL;
 }
 
-ps_census *ps_census_open(const ps_sweep *sweep, ps_error *error)
+ps_roster *ps_roster_open(const ps_sweep *sweep, ps_error *error)
 {
-    ps_census *census = calloc(1, sizeof *census);
-    if (census) {
-        census->capacity = TILE_ATTRACTORS / sweep->inner_length[PS_ATTRACTOR_ID];
-        census->tallies = calloc(census->capacity, sizeof *census->tallies);
-        census->storage = calloc(TILE_ATTRACTORS, sizeof *census->storage);
-        census->class = find_slot(sweep, PS_OUT_SIGNATURE_CLASS);
-        census->position = find_slot(sweep, PS_OUT_SIGNATURE_POSITION);
-        census->velocity = find_slot(sweep, PS_OUT_SIGNATURE_VELOCITY);
-        census->a = find_slot(sweep, PS_OUT_SIGNATURE_A);
-        census->b = find_slot(sweep, PS_OUT_SIGNATURE_B);
-        if (census->tallies && census->storage)
-            return census;
+    ps_roster *roster = calloc(1, sizeof *roster);
+    if (roster) {
+        roster->capacity = TILE_ATTRACTORS / sweep->inner_length[PS_ATTRACTOR_ID];
+        roster->tallies = calloc(roster->capacity, sizeof *roster->tallies);
+        roster->storage = calloc(TILE_ATTRACTORS, sizeof *roster->storage);
+        roster->class = find_slot(sweep, PS_OUT_SIGNATURE_CLASS);
+        roster->position = find_slot(sweep, PS_OUT_SIGNATURE_POSITION);
+        roster->velocity = find_slot(sweep, PS_OUT_SIGNATURE_VELOCITY);
+        roster->a = find_slot(sweep, PS_OUT_SIGNATURE_A);
+        roster->b = find_slot(sweep, PS_OUT_SIGNATURE_B);
+        if (roster->tallies && roster->storage)
+            return roster;
     }
-    ps_census_close(census);
+    ps_roster_close(roster);
     (void)ps_out_of_memory(error);
     return NULL;
 }
 
-void ps_census_close(ps_census *census)
+void ps_roster_close(ps_roster *roster)
 {
-    if (!census)
+    if (!roster)
         return;
-    free(census->tallies);
-    free(census->storage);
-    free(census);
+    free(roster->tallies);
+    free(roster->storage);
+    free(roster);
 }
 
-void ps_census_clear(ps_census *census, const ps_sweep *sweep, uint64_t combinations)
+void ps_roster_clear(ps_roster *roster, const ps_sweep *sweep, uint64_t combinations)
 {
     for (uint64_t i = 0; i < combinations; i++)
-        census->tallies[i] =
-            (ps_tally){.attractors = census->storage + i * sweep->inner_length[PS_ATTRACTOR_ID]};
+        roster->tallies[i] =
+            (ps_tally){.attractors = roster->storage + i * sweep->inner_length[PS_ATTRACTOR_ID]};
 }
 
 /* The turns may be negative; their two's complement leaves the lower fields alone. */
@@ -103,37 +103,37 @@ static int find_attractor(const ps_tally *tally, const ps_attractor *signature, 
     return number;
 }
 
-void ps_census_label(ps_census *census, ps_scan *scan, ps_tally *tallies)
+void ps_roster_label(ps_roster *roster, ps_scan *scan, ps_tally *tallies)
 {
-    const double *class = ps_scan_values(scan, census->class);
-    const double *a = ps_scan_values(scan, census->a), *b = ps_scan_values(scan, census->b);
+    const double *class = ps_scan_values(scan, roster->class);
+    const double *a = ps_scan_values(scan, roster->a), *b = ps_scan_values(scan, roster->b);
     int room = (int)scan->sweep->inner_length[PS_ATTRACTOR_ID];
     for (size_t i = 0; i < scan->count; i++) {
         bool finished = scan->status[i] == PS_OK || scan->status[i] == PS_SANK;
         ps_attractor signature = {.a = a[i], .b = b[i]};
         signature.class = finished && fabs(class[i]) <= INT32_MAX ? (int32_t) class[i] : 0;
         if (ps_attractor_kind(&signature) == PS_UNDECIDED) {
-            census->labels[i] = PS_NO_ATTRACTOR;
+            roster->labels[i] = PS_NO_ATTRACTOR;
             continue;
         }
         ps_tally *tally = &tallies[scan->combinations[i]];
         int number = find_attractor(tally, &signature, scan->sweep->basin_tolerance);
         if (number == tally->attractor_count && number < room) {
-            signature.position = ps_scan_value(scan, census->position, scan->cases[i], 0);
-            signature.velocity = ps_scan_value(scan, census->velocity, scan->cases[i], 0);
+            signature.position = ps_scan_value(scan, roster->position, scan->cases[i], 0);
+            signature.velocity = ps_scan_value(scan, roster->velocity, scan->cases[i], 0);
             tally->attractors[tally->attractor_count++] = signature;
         }
-        census->labels[i] = number < room ? number : PS_BEYOND_TABLE;
+        roster->labels[i] = number < room ? number : PS_BEYOND_TABLE;
     }
 }
 
-void ps_census_count(ps_census *census, const ps_scan *scan, const double *mean_velocity)
+void ps_roster_count(ps_roster *roster, const ps_scan *scan, const double *mean_velocity)
 {
     for (size_t i = 0; i < scan->count; i++) {
         if (scan->status[i] == PS_PENDING)
             continue;
-        ps_tally *tally = &census->tallies[scan->combinations[i]];
-        int label = (int)census->labels[i];
+        ps_tally *tally = &roster->tallies[scan->combinations[i]];
+        int label = (int)roster->labels[i];
         tally->cases++;
         if (label >= 0) {
             tally->attractors[label].cases++;
