@@ -183,7 +183,7 @@ static void narrow(ps_selection *selection, int dimension, index_list *list)
 bool ps_select(const ps_sweep *sweep, ps_conditions conditions, ps_selection *selection, ps_error *error)
 {
     *selection = (ps_selection){.view = ps_whole_view(sweep)};
-    index_list found[KEY_COUNT] = {{NULL}};
+    index_list found[KEY_COUNT] = {{0}};
     bool ok = true;
     for (int i = 0; ok && i < conditions.count; i++)
         ok = match_all(sweep, conditions.option, conditions.items[i], found, error);

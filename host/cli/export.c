@@ -130,20 +130,18 @@ static bool run_export(const cli_arguments *arguments, ps_error *error)
     return ok;
 }
 
-static const cli_option options[] = {
-    {"--where", .value = "KEY=VALUE", .help = "keep only the cases with this value", .repeats = true},
-    {"--output", "-o", "OUT.csv", .help = "write to this file, not to standard output"},
-    {"--force", .help = "replace an existing file"},
-    {.name = NULL},
-};
-
 const cli_command cli_export = {
     .name = "export",
     .summary = "Write a result as CSV, one row a case or a trajectory sample.",
     .operands = "OUT.h5",
     .min_operands = 1,
     .max_operands = 1,
-    .options = options,
+    .options =
+        (const cli_option[]){
+            {"--where", .value = "KEY=VALUE", .help = "keep only the cases with this value", .repeats = true},
+            {"--output", "-o", "OUT.csv", .help = "write to this file, not to standard output"},
+            {"--force", .help = "replace an existing file"},
+            {0}},
     .examples = "pendsweep export fmu_tutorial.h5 -o fmu_tutorial.csv\n"
                 "pendsweep export contact_timing.h5 --where integrator=euler --where dt=1e-3\n",
     .run = run_export,

@@ -176,22 +176,20 @@ static bool run_replay(const cli_arguments *arguments, ps_error *error)
     return ok;
 }
 
-static const cli_option options[] = {
-    {"--case", .value = "KEY=VALUE,...", .help = "the case's value on each axis", .repeats = true},
-    {"--worst", .value = "VARIABLE",
-     .help = "the case with its largest magnitude, among those that --case leaves"},
-    {"--output", "-o", "CASE.h5", .help = "the result to write (required)"},
-    {"--force", .help = "replace an existing result"},
-    {.name = NULL},
-};
-
 const cli_command cli_replay = {
     .name = "replay",
     .summary = "Run one case of a result again, with its trajectory and its reference.",
     .operands = "OUT.h5",
     .min_operands = 1,
     .max_operands = 1,
-    .options = options,
+    .options =
+        (const cli_option[]){
+            {"--case", .value = "KEY=VALUE,...", .help = "the case's value on each axis", .repeats = true},
+            {"--worst", .value = "VARIABLE",
+             .help = "the case with its largest magnitude, among those that --case leaves"},
+            {"--output", "-o", "CASE.h5", .help = "the result to write (required)"},
+            {"--force", .help = "replace an existing result"},
+            {0}},
     .examples = "pendsweep replay contact_timing.h5 --worst max_timing_error -o worst.h5\n"
                 "pendsweep replay fmu_tutorial.h5 --case integrator=euler,dt=1e-3 -o euler.h5\n",
     .run = run_replay,

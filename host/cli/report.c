@@ -147,22 +147,22 @@ static bool run_report(const cli_arguments *arguments, ps_error *error)
     return ok;
 }
 
-static const cli_option options[] = {
-    {"--max-timing-error", .value = "T", .help = "find the steps that time every contact within T"},
-    {"--max-penetration", .value = "X", .help = "find the steps that keep the penetration within X"},
-    {"--quantile", .value = "Q", .help = "the share of the cases that must meet the limits (default 1)"},
-    {"--where", .value = "KEY=VALUE", .help = "consider only the cases with this value", .repeats = true},
-    {"--csv", .help = "write the figures as CSV"},
-    {.name = NULL},
-};
-
 const cli_command cli_report = {
     .name = "report",
     .summary = "Summarise a result, and say which step meets a limit.",
     .operands = "OUT.h5",
     .min_operands = 1,
     .max_operands = 1,
-    .options = options,
+    .options =
+        (const cli_option[]){
+            {"--max-timing-error", .value = "T", .help = "find the steps that time every contact within T"},
+            {"--max-penetration", .value = "X", .help = "find the steps that keep the penetration within X"},
+            {"--quantile", .value = "Q",
+             .help = "the share of the cases that must meet the limits (default 1)"},
+            {"--where", .value = "KEY=VALUE", .help = "consider only the cases with this value",
+             .repeats = true},
+            {"--csv", .help = "write the figures as CSV"},
+            {0}},
     .examples = "pendsweep report contact_timing.h5\n"
                 "pendsweep report step_choice.h5 --max-timing-error 1ms --max-penetration 0.5deg\n"
                 "pendsweep report contact_timing.h5 --max-timing-error 5ms --quantile 0.99 --where b=0\n",
