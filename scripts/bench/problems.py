@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-# The floating-point instructions that the RK4 kernel spends on one step of one undriven pendulum, its four
-# sines included. A fused multiply-add counts as one.
-RK4_OPERATIONS = 82
+# The fp64 operations of one RK4 step of an undriven pendulum, a fused multiply-add counting as one: four
+# sines of 15 (kernels/math/trig.h), four accelerations of 2 (models/pendulum.h), and 13 for the stages and
+# their sum (integrators/rk4.h). Sign flips, the step counter and the checks on the state are not counted.
+RK4_OPERATIONS = 81
 
 A_DT, A_STEPS = 0.01, 2000
 

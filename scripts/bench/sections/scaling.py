@@ -25,7 +25,9 @@ def seconds_side_by_side(runs: Sequence[Run]) -> float:
 def obstacle_to_mpi(bench: Bench) -> str:
     if not shutil.which("mpirun"):
         return "`mpirun` is not on the PATH"
-    return "" if b"MPI_Init" in bench.program.path.read_bytes() else "pendsweep was built without MPI"
+    folder = bench.program.path.parent
+    modules = [*folder.glob("pendsweep-mpi.so"), *folder.parent.glob("lib*/**/pendsweep-mpi.so")]
+    return "" if modules else "pendsweep was built without MPI"
 
 
 def workers(bench: Bench) -> list[Table]:

@@ -1,0 +1,96 @@
+#!/usr/bin/env bash
+# Compiles the GPU shape of every kernel for NVIDIA and AMD, without a GPU, and prints registers and bytes of
+# local memory. It fails if a fixed-step kernel without extras needs local memory.
+#   scripts/check_gpu_kernels.sh [--all] [MODEL [INTEGRATOR]]
+# Optimising is slow, so the other kernels have figures only with --all, or when their integrator is named.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+# compile TRIPLE OUTPUT [OPTION]...: a driver would define the version.
+compile() {
+    clang -x cl -cl-std=CL1.2 -D__OPENCL_VERSION__=120 -DPS_LANES=1 -I. -S -w -target "$1" -o "$2" "${@:3}" \
+        -Xclang -mlink-builtin-bitcode -Xclang "/usr/lib/clc/$1.bc" kernel.cl
+}
+
+# largest PATTERN FILE: of the numbers that match, since a file holds more than one function.
+largest() {
+    grep --only-matching --perl-regexp "$1" "$2" | sort --numeric-sort | tail -n 1
+}
+
+# check MODEL INTEGRATOR EXTRAS BASINS: prints the kernel's row, if it is optimised.
+check() {
+    local file=$scratch/$1-$2-$3-$4 is_strict=0 registers=- spilled=- nvidia_local amd_registers amd_local
+    local options=("-DPS_MODEL_FILE=\"models/$1.h\"" "-DPS_INTEGRATOR_FILE=\"integrators/$2.h\""
+        "-DPS_WITH_EXTRAS=$3" "-DPS_WITH_BASINS=$4")
+    if (($3 == 0)) && grep -q fixed_lanes.h "integrators/$2.h"; then
+        is_strict=1
+    fi
+    if ((is_strict || optimise_all)); then
+        options+=(-O3)
+    else
+        options+=(-O0 -Dalways_inline=noinline)
+    fi
+    compile nvptx64--nvidiacl "$file.ptx" -march=sm_80 -nocudalib "${options[@]}"
+    compile amdgcn--amdhsa "$file.s" -mcpu=gfx90a -nogpulib "${options[@]}"
+    ((is_strict || optimise_all)) || return 0
+
+    if ! command -v ptxas >/dev/null; then
+        nvidia_local=$(largest '__local_depot\d+\[\K\d+' "$file.ptx" || echo 0)
+    elif ptxas --verbose --gpu-name sm_90 "$file.ptx" -o "$file.cubin" 2>"$file.log"; then
+        registers=$(largest 'Used \K\d+(?= registers)' "$file.log")
+        spilled=$(largest '\d+(?= bytes spill stores)' "$file.log")
+        nvidia_local=$(largest '\d+(?= bytes stack frame)' "$file.log")
+    else
+        cat "$file.log" >&2
+        return 1
+    fi
+    amd_registers=$(largest '\.vgpr_count: *\K\d+' "$file.s")
+    amd_local=$(largest '\.private_segment_fixed_size: *\K\d+' "$file.s")
+    echo "| $1 | $2 | $3 | $4 | $registers | $spilled | $nvidia_local | $amd_registers | $amd_local |"
+    if ((is_strict && nvidia_local + amd_local > 0)); then
+        echo "The $1 kernel with $2 (basins: $4) needs local memory." >&2
+        return 1
+    fi
+}
+
+list_kernels() {
+    local model integrator basins
+    for model in "${models[@]}"; do
+        for integrator in "${integrators[@]}"; do
+            for basins in $(seq 0 "$(largest 'define PS_MODEL_HAS_BASINS \K\d' "models/$model.h")"); do
+                printf '%s\n' "$model $integrator "{0,1}" $basins"
+            done
+        done
+    done
+}
+
+optimise_all=0
+if [[ ${1:-} == --all ]]; then
+    optimise_all=1
+    shift
+fi
+mapfile -t models < <(basename --suffix=.h "$root"/kernels/models/*.h)
+mapfile -t integrators < <(grep -lE '"integrators/(fixed|adaptive)_lanes.h"' "$root"/kernels/integrators/*.h |
+    xargs -d '\n' basename --suffix=.h)
+if (($# > 0)); then
+    [[ $# -le 2 && " ${models[*]} " == *" $1 "* ]] || usage
+    models=("$1")
+fi
+if (($# > 1)); then
+    [[ " ${integrators[*]} " == *" $2 "* ]] || usage
+    integrators=("$2") optimise_all=1
+fi
+
+install_packages clang libclc-14
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export scratch optimise_all
+export -f compile largest check
+cd "$root/kernels"
+list_kernels >"$scratch/kernels"
+
+echo "| Model | Integrator | Extras | Basins | sm_90: registers | spilled | local | gfx90a: registers | local |"
+echo "| --- | --- | --- | --- | --- | --- | --- | --- | --- |"
+xargs -a "$scratch/kernels" -L 1 -P "$(nproc)" bash -euo pipefail -c 'check "$@"' check | sort
+printf '\nAll %d kernels compile for NVPTX and AMDGCN.\n' "$(wc -l <"$scratch/kernels")"
