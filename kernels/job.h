@@ -77,11 +77,12 @@ enum {
 };
 
 /* A basin case's signature says which attractor it ended on, without knowing the others.
- *   class     kind + PS_CLASS_PERIOD · period + PS_CLASS_TURNS · turns, where period is in drive periods (0
- * if there is none) and turns is the signed number of turns in one cycle; 0 when undecided position, velocity
- * one point of the attractor, the angle in (−π, π] a, b      chaotic: whole numbers whose PS_SIGNATURE_BITS
- * bits mark the cells of angle (a) and of velocity (b) that its section visited; otherwise two means over the
- * cycle, which agree within twice the basin tolerance between cases of one class on one attractor */
+ * - class: kind + PS_CLASS_PERIOD · period + PS_CLASS_TURNS · turns, where period is in drive periods (0 if
+ *   there is none) and turns is the signed number of turns in one cycle; 0 when undecided.
+ * - position, velocity: one point of the attractor, the angle within half a turn of 0.
+ * - a, b: if chaotic, whole numbers whose PS_SIGNATURE_BITS bits mark the cells of angle (a) and of velocity
+ *   (b) that its section visited. Otherwise two means over the cycle, which agree within twice the basin
+ *   tolerance between cases of one class on one attractor. */
 enum { PS_CLASS_PERIOD = 8, PS_CLASS_TURNS = 512, PS_SIGNATURE_BITS = 52 };
 
 /* Where an input's value is: table[offset + (index + skip) / stride % count]. */
@@ -96,6 +97,7 @@ typedef struct {
     ps_int study;
     ps_int is_reference; /* fill the reference's notes, where other passes of a timing study read them */
     ps_int notes;        /* offset of those notes in the output buffer, or −1 */
+    ps_int is_watched;   /* something is recorded along the motion: samples, extremes or max_state_error */
     ps_int stored_contacts, compared_contacts, stored_sections, samples;
     double t_end;
     double max_steps; /* 0 for the default */
@@ -106,7 +108,13 @@ typedef struct {
     ps_int output[PS_OUT_COUNT]; /* offset in the output buffer, or −1 when not recorded */
 } ps_job;
 
-/* The reference's notes are rows of physical_count values; compared_contacts + 1 rows of times come last. */
+/* The reference's notes are rows of physical_count values; the rows of contact times come last. */
 enum { PS_NOTE_STATUS, PS_NOTE_POSITION, PS_NOTE_VELOCITY, PS_NOTE_CONTACT_COUNT, PS_NOTE_CONTACT_TIME };
+#define PS_NOTED_CONTACTS(stored, compared) (((stored) > (compared) ? (stored) : (compared)) + 1)
+
+#define PS_DEFAULT_REST_SPEED 1e-6
+
+/* A pass's counters, which all its crews share. */
+enum { PS_CLAIMED, PS_FINISHED, PS_CREWS_TAKEN, PS_COUNTER_COUNT };
 
 #endif

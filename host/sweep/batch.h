@@ -22,11 +22,16 @@ typedef struct {
     size_t value_count, value_capacity;
     double *table; /* the stretch of each axis that the range touches */
     size_t table_count, table_capacity;
-    ps_job job;
+    ps_job job; /* of all its cases */
+    ps_job reference; /* has no cases when the sweep needs no reference */
 } ps_batch;
 
 /* The most memory, in bytes, that a batch of this many physical cases and settings takes. */
 uint64_t ps_batch_bytes(const ps_sweep *sweep, uint64_t physical_count, uint64_t setting_count);
+
+/* Whether the sweep runs the reference, and whether it records anything along the motion. */
+bool ps_needs_reference(const ps_sweep *sweep);
+bool ps_is_watched(const ps_sweep *sweep, ps_scope scope);
 
 /* Aims a batch, zeroed or used before, at a range of fewer than 2^31 cases. */
 bool ps_batch_prepare(ps_batch *batch, const ps_sweep *sweep, ps_range range, ps_error *error);

@@ -28,7 +28,6 @@ typedef struct {
 typedef struct {
     double low[PS_LANES], high[PS_LANES];
     double well[PS_LANES];
-    double well_radius;
     ps_int flagged[PS_LANES];
 } ps_sentries;
 

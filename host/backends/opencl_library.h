@@ -1,0 +1,42 @@
+/* The OpenCL ICD loader, opened at run time so that a node without one still runs sweeps. */
+#ifndef PS_OPENCL_LIBRARY_H
+#define PS_OPENCL_LIBRARY_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <signal.h>
+
+#include "support/error.h"
+
+// clang-format off
+#define PS_OPENCL_FUNCTIONS(F) \
+    F(GetPlatformIDs) F(GetDeviceIDs) F(GetDeviceInfo) \
+    F(CreateContext) F(ReleaseContext) F(CreateCommandQueue) F(ReleaseCommandQueue) \
+    F(CreateProgramWithSource) F(CreateProgramWithBinary) F(BuildProgram) F(GetProgramInfo) \
+    F(GetProgramBuildInfo) F(ReleaseProgram) \
+    F(CreateKernel) F(GetKernelWorkGroupInfo) F(SetKernelArg) F(ReleaseKernel) F(EnqueueNDRangeKernel) \
+    F(CreateBuffer) F(EnqueueReadBuffer) F(EnqueueWriteBuffer) F(ReleaseMemObject)
+// clang-format on
+
+typedef struct {
+#define PS_POINTER(name) __typeof__(cl##name) *(name);
+    PS_OPENCL_FUNCTIONS(PS_POINTER)
+#undef PS_POINTER
+} ps_opencl;
+
+/* False when the loader is not installed. It stays open: drivers do not survive being unloaded. */
+bool ps_opencl_load(ps_opencl *cl);
+
+/* True for CL_SUCCESS; otherwise the error says what was being done. */
+bool ps_opencl_check(cl_int status, const char *action, ps_error *error);
+
+/* PoCL replaces signal handlers as it starts and compiles. Between these two calls requests to stop are held
+ * back, and the second puts the handlers back as they were. */
+typedef struct {
+    struct sigaction actions[NSIG];
+    sigset_t mask;
+} ps_signals;
+void ps_signals_hold(ps_signals *signals);
+void ps_signals_restore(const ps_signals *signals);
+
+#endif

@@ -1,0 +1,133 @@
+/* The kernels as compiled into the program, one crew a thread. */
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "backends/backend.h"
+#include "backends/kernels.h"
+#include "support/clock.h"
+
+/* A millisecond or so of work, after which a thread looks at the clock. */
+enum { BUDGET = 8192, PAGE = 4096 };
+
+static const struct instruction_set {
+    const char *name, *label;
+} instruction_sets[] = {{"avx512", "AVX-512"}, {"avx2", "AVX2"}, {"portable", "portable"}};
+
+typedef struct {
+    const ps_kernel *kernels[PS_INTEGRATOR_COUNT];
+    int threads;
+    size_t crew_stride;
+    char *crews;
+    unsigned counters[PS_COUNTER_COUNT];
+} openmp_state;
+
+static const ps_kernel *find_kernel(const char *model, int integrator, const char *instruction_set)
+{
+    for (const ps_kernel_entry *entry = ps_kernels; entry->model; entry++)
+        if (strcmp(entry->model, model) == 0 && strcmp(entry->instruction_set, instruction_set) == 0 &&
+            strcmp(entry->integrator, ps_integrator_names[integrator]) == 0)
+            return entry->kernel;
+    return NULL;
+}
+
+static bool can_run(const char *instruction_set)
+{
+#ifdef __x86_64__
+    if (strcmp(instruction_set, "avx512") == 0 &&
+        !(__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")))
+        return false;
+    if (strcmp(instruction_set, "avx2") == 0 &&
+        !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))
+        return false;
+#endif
+    return find_kernel(ps_models[0]->name, PS_EXACT, instruction_set) != NULL;
+}
+
+/* Ranks that a launcher has not bound to their own cores share the node's. */
+static int default_threads(ps_device_request request)
+{
+    int threads = omp_get_max_threads();
+    if (request.local_ranks > 1 && !getenv("OMP_NUM_THREADS") && threads == sysconf(_SC_NPROCESSORS_ONLN))
+        threads /= request.local_ranks;
+    return threads > 1 ? threads : 1;
+}
+
+bool ps_openmp_device(ps_device_request request, ps_device *device, ps_error *error)
+{
+    const char *wanted = getenv("PENDSWEEP_ISA");
+    int threads = request.threads > 0 ? request.threads : default_threads(request);
+    for (size_t i = 0; i < sizeof instruction_sets / sizeof *instruction_sets; i++) {
+        const struct instruction_set *set = &instruction_sets[i];
+        if (!can_run(set->name) || (wanted && *wanted && strcmp(wanted, set->name) != 0))
+            continue;
+        *device = (ps_device){.backend = PS_OPENMP, .number = -1, .compute_units = threads};
+        device->handle = (void *)set->name;
+        snprintf(device->name, sizeof device->name, "CPU, %s, %d thread%s", set->label, threads,
+                 threads == 1 ? "" : "s");
+        return true;
+    }
+    return ps_fail(error, PS_BAD_INPUT,
+                   "PENDSWEEP_ISA: `%s` cannot run here; the choices are avx512, avx2 and portable, as far as "
+                   "this CPU has them",
+                   wanted ? wanted : "");
+}
+
+static void close_openmp(void *opaque)
+{
+    openmp_state *state = opaque;
+    if (state)
+        free(state->crews);
+    free(state);
+}
+
+static void *open_openmp(const ps_sweep *sweep, const ps_device *device, unsigned integrators, ps_error *error)
+{
+    openmp_state *state = calloc(1, sizeof *state);
+    if (state) {
+        state->threads = device->compute_units;
+        for (int i = 0; i < PS_INTEGRATOR_COUNT; i++) {
+            state->kernels[i] = find_kernel(sweep->model->name, i, device->handle);
+            if ((integrators >> i & 1) && state->kernels[i]->crew_size > state->crew_stride)
+                state->crew_stride = (state->kernels[i]->crew_size + PAGE - 1) / PAGE * PAGE;
+        }
+        state->crews = aligned_alloc(PAGE, state->crew_stride * (size_t)state->threads);
+    }
+    if (state && state->crews)
+        return state;
+    close_openmp(state);
+    (void)ps_out_of_memory(error);
+    return NULL;
+}
+
+static uint64_t width_openmp(const void *state)
+{
+    return (uint64_t)((const openmp_state *)state)->threads * PS_CPU_LANES;
+}
+
+static bool launch_openmp(void *opaque, ps_pass *pass, ps_error *error)
+{
+    (void)error;
+    openmp_state *state = opaque;
+    const ps_kernel *kernel = state->kernels[pass->integrator];
+    double deadline = ps_now() + PS_LAUNCH_SECONDS;
+    if (!pass->has_started)
+        memset(state->counters, 0, sizeof state->counters);
+
+#pragma omp parallel for schedule(static, 1) num_threads(state->threads)
+    for (int i = 0; i < state->threads; i++) {
+        bool is_first = !pass->has_started, has_work;
+        do {
+            has_work = kernel->advance(&pass->job, pass->batch->table, pass->batch->values,
+                                       state->crews + (size_t)i * state->crew_stride, state->counters, BUDGET,
+                                       is_first);
+            is_first = false;
+        } while (has_work && ps_now() < deadline);
+    }
+    pass->finished = state->counters[PS_FINISHED];
+    return true;
+}
+
+const ps_backend ps_openmp_backend = {open_openmp, close_openmp, width_openmp, launch_openmp, NULL, NULL};

@@ -1,0 +1,172 @@
+#include "sweep/batch.h"
+
+#include <stdlib.h>
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+bool ps_needs_reference(const ps_sweep *sweep)
+{
+    return sweep->study == PS_TIMING || ps_is_watched(sweep, PS_PER_PHYSICAL);
+}
+
+bool ps_is_watched(const ps_sweep *sweep, ps_scope scope)
+{
+    for (const ps_variable *v = sweep->variables; v < sweep->variables + sweep->variable_count; v++)
+        if (v->scope == scope && (v->slot >= PS_OUT_IN_CONTACT || v->slot == PS_OUT_MAX_STATE_ERROR))
+            return true;
+    return false;
+}
+
+static uint64_t variable_length(const ps_sweep *sweep, const ps_variable *variable, ps_range range)
+{
+    if (variable->slot < 0)
+        return 0;
+    uint64_t rows = range.physical_count * (variable->scope == PS_PER_CASE ? range.setting_count : 1);
+    return rows * sweep->inner_length[variable->inner];
+}
+
+static uint64_t notes_length(const ps_sweep *sweep, ps_range range)
+{
+    if (sweep->study != PS_TIMING)
+        return 0;
+    uint64_t times = PS_NOTED_CONTACTS(sweep->inner_length[PS_CONTACT], sweep->compared_contacts);
+    return range.physical_count * (PS_NOTE_CONTACT_TIME + (sweep->has_wall ? times : 0));
+}
+
+/* The most values of an input that `count` consecutive numbers touch. */
+static uint64_t stretch_bound(const ps_sweep *sweep, const ps_input *input, uint64_t count)
+{
+    if (input->dimension < 0)
+        return 1;
+    const ps_dimension *dimension = &sweep->dimensions[input->dimension];
+    return smaller(count / dimension->stride + 2, dimension->length);
+}
+
+static uint64_t table_bound(const ps_sweep *sweep, ps_range range)
+{
+    uint64_t length = PS_SETTING_COUNT; /* the reference's */
+    for (int i = 0; i < PS_SETTING_COUNT; i++)
+        length += stretch_bound(sweep, &sweep->settings[i], range.setting_count);
+    for (int i = 0; i < sweep->model->parameter_count; i++)
+        length += stretch_bound(sweep, &sweep->parameters[i], range.physical_count);
+    return length;
+}
+
+uint64_t ps_batch_bytes(const ps_sweep *sweep, uint64_t physical_count, uint64_t setting_count)
+{
+    ps_range range = {.physical_count = physical_count, .setting_count = setting_count};
+    uint64_t length = notes_length(sweep, range) + table_bound(sweep, range);
+    for (int i = 0; i < sweep->variable_count; i++)
+        length += variable_length(sweep, &sweep->variables[i], range);
+    return length * sizeof(double);
+}
+
+static ps_source add_constant(ps_batch *batch, double value)
+{
+    batch->table[batch->table_count] = value;
+    return (ps_source){.offset = (ps_int)batch->table_count++, .stride = 1, .count = 1};
+}
+
+/* Tabulates the values that the numbers from `first` touch, in the order in which they do. */
+static ps_source add_stretch(ps_batch *batch, const ps_input *input, uint64_t first, uint64_t count)
+{
+    if (input->dimension < 0)
+        return add_constant(batch, input->value);
+    const ps_dimension *dimension = &batch->sweep->dimensions[input->dimension];
+    uint64_t skip = first % dimension->stride, start = first / dimension->stride % dimension->length;
+    uint64_t length = smaller((skip + count - 1) / dimension->stride + 1, dimension->length);
+    uint64_t before_wrap = smaller(length, dimension->length - start);
+    double *values = batch->table + batch->table_count;
+    ps_input_values(input, start, before_wrap, values);
+    if (length > before_wrap)
+        ps_input_values(input, 0, length - before_wrap, values + before_wrap);
+    ps_source source = {(ps_int)batch->table_count, (ps_int)skip, (ps_int)dimension->stride, (ps_int)length};
+    batch->table_count += length;
+    return source;
+}
+
+static void direct_outputs(const ps_batch *batch, ps_scope scope, ps_job *job)
+{
+    const ps_sweep *sweep = batch->sweep;
+    for (int slot = 0; slot < PS_OUT_COUNT; slot++)
+        job->output[slot] = -1;
+    for (int i = 0; i < sweep->variable_count; i++)
+        if (sweep->variables[i].scope == scope && sweep->variables[i].slot >= 0)
+            job->output[sweep->variables[i].slot] = (ps_int)batch->offsets[i];
+    job->is_watched = ps_is_watched(sweep, scope);
+    bool has_samples = job->output[PS_OUT_IN_CONTACT] >= 0;
+    for (int i = 0; i < PS_MAX_QUANTITIES; i++)
+        has_samples |= job->output[PS_OUT_TRAJECTORY + i] >= 0;
+    job->samples = has_samples ? (ps_int)sweep->inner_length[PS_TIME] : 0;
+    bool has_sections = job->output[PS_OUT_SECTION_POSITION] >= 0 || job->output[PS_OUT_SECTION_VELOCITY] >= 0;
+    job->stored_sections = has_sections ? (ps_int)sweep->inner_length[PS_SECTION] : 0;
+}
+
+static void describe_jobs(ps_batch *batch)
+{
+    const ps_sweep *sweep = batch->sweep;
+    ps_range range = batch->range;
+    ps_job *job = &batch->job, *reference = &batch->reference;
+    *job = (ps_job){.case_count = (ps_int)(range.physical_count * range.setting_count),
+                    .physical_count = (ps_int)range.physical_count,
+                    .study = sweep->study,
+                    .notes = sweep->study == PS_TIMING ? (ps_int)batch->result_count : -1,
+                    .stored_contacts = (ps_int)sweep->inner_length[PS_CONTACT],
+                    .compared_contacts = (ps_int)sweep->compared_contacts,
+                    .t_end = sweep->t_end,
+                    .max_steps = sweep->max_steps,
+                    .sample_interval = sweep->sample_interval,
+                    .basin_tolerance = sweep->basin_tolerance};
+    batch->table_count = 0;
+    for (int i = 0; i < sweep->model->parameter_count; i++)
+        job->parameters[i] =
+            add_stretch(batch, &sweep->parameters[i], range.first_physical, range.physical_count);
+
+    *reference = *job;
+    reference->case_count = ps_needs_reference(sweep) ? job->physical_count : 0;
+    reference->study = PS_SIMULATE;
+    reference->is_reference = true;
+    for (int i = 0; i < PS_SETTING_COUNT; i++) {
+        job->settings[i] = add_stretch(batch, &sweep->settings[i], range.first_setting, range.setting_count);
+        reference->settings[i] = add_constant(batch, ps_settings[i].fallback);
+    }
+    direct_outputs(batch, PS_PER_CASE, job);
+    direct_outputs(batch, PS_PER_PHYSICAL, reference);
+}
+
+static bool make_room(double **values, size_t *capacity, size_t count)
+{
+    if (count <= *capacity)
+        return true;
+    free(*values);
+    *values = malloc(count * sizeof **values);
+    *capacity = *values ? count : 0;
+    return *values != NULL;
+}
+
+bool ps_batch_prepare(ps_batch *batch, const ps_sweep *sweep, ps_range range, ps_error *error)
+{
+    batch->sweep = sweep;
+    batch->range = range;
+    batch->result_count = 0;
+    for (int i = 0; i < sweep->variable_count; i++) {
+        batch->offsets[i] = batch->result_count;
+        batch->result_count += variable_length(sweep, &sweep->variables[i], range);
+    }
+    batch->value_count = batch->result_count + notes_length(sweep, range);
+    if (!make_room(&batch->values, &batch->value_capacity, batch->value_count) ||
+        !make_room(&batch->table, &batch->table_capacity, table_bound(sweep, range)))
+        return ps_out_of_memory(error);
+    describe_jobs(batch);
+    return true;
+}
+
+void ps_batch_release(ps_batch *batch)
+{
+    free(batch->values);
+    free(batch->table);
+    *batch = (ps_batch){0};
+}
