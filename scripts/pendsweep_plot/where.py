@@ -43,7 +43,8 @@ def distance(values: Array, condition: str) -> Array:
 def matching(view: View, name: str, condition: str) -> Array:
     """The file's indices of the axis's nearest value, which must be near enough."""
     (dim,) = view.result.dims[name]
-    nearest, least, found = None, math.inf, []
+    nearest, least = None, math.inf
+    found: list[Array] = []
     for block in view.blocks([dim]):
         values = block.read(name, dim)
         gaps = distance(values, condition)

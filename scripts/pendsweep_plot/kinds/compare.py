@@ -96,8 +96,7 @@ def first_contacts(sheet: Sheet, view: View) -> Array:
         if np.isfinite(wall_of(view)):
             sheet.notes.append("no zooms: add ref_contact_time to `record.variables`")
         return np.empty(0)
-    times = View.whole(view.result).cut("contact", 0, 2).picks["contact"]
-    contacts = view.keep("contact", times).read("ref_contact_time", "contact")
+    contacts = view.cut("contact", 0, 2).read("ref_contact_time", "contact")
     return np.asarray(contacts[np.isfinite(contacts)])
 
 

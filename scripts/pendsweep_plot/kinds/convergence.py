@@ -21,7 +21,7 @@ from ..view import Array, View
 STEPS = ("dt", "rtol", "atol", "substeps", "event_tol")
 PERCENTS = {"p5": 5, "median": 50, "p95": 95, "p99": 99, "worst": 100}
 MOST_POINTS = 200
-ROUNDING = 1e-12  # an error below it says nothing about the order
+ROUNDING = 1e-13  # for each second simulated
 TIMING_ERRORS = ("max_timing_error", "timing_error", "end_error", "max_state_error")
 DEPTHS = ("max_penetration", "penetration", "energy_error")
 
@@ -93,9 +93,16 @@ def remark_unbounded(sheet: Sheet, name: str, curves: list[Curve]) -> None:
         sheet.remarks += [remark] if remark not in sheet.remarks else []
 
 
-def fit_order(x: Array, errors: Array) -> tuple[float, Array]:
+def error_floor(view: View) -> float:
+    """An error at or below it says nothing about the order. `report` uses the same."""
+    rounding = ROUNDING * max(1.0, float(view.result.config["t_end"]))
+    bisects = view.value("events") == "bisect" and not view.free(["event_tol"])
+    return max(rounding, 10 * float(view.value("event_tol"))) if bisects else rounding
+
+
+def fit_order(x: Array, errors: Array, floor: float) -> tuple[float, Array]:
     """The slope of log error against log step, and which points it is fitted on."""
-    fitted = np.isfinite(errors) & (errors > ROUNDING)
+    fitted = np.isfinite(errors) & (errors > floor)
     if len(np.unique(x[fitted])) < 2:
         return np.nan, np.zeros_like(fitted)
     return float(np.polyfit(np.log(x[fitted]), np.log(errors[fitted]), 1)[0]), fitted
@@ -135,7 +142,7 @@ def draw_panel(sheet: Sheet, axes: Axes, view: View, step: str, name: str, dims:
     for series in view.each(dims):
         curve, style = measure(sheet, in_order(series, [step]), name), series_style(series, dims)
         median = curve.columns["median"]
-        order, fitted = fit_order(x, median / error.factor)
+        order, fitted = fit_order(x, median / error.factor, error_floor(series))
         if is_spread:
             draw_band(sheet, axes, x, curve, style["color"])
         shown = mark_off_scale(sheet, axes, x, median, style["color"])
