@@ -1,4 +1,5 @@
 # Run by CPack on the staged files: gives the tarball every library that it needs, except the C library's own.
+# The MPI module is passed over: only the node's own MPI library works with its launcher.
 
 if(NOT CPACK_GENERATOR STREQUAL "TGZ")
   return()
@@ -9,11 +10,6 @@ set(bundle "${stage}/${CPACK_PENDSWEEP_BUNDLE_DIR}")
 file(GET_RUNTIME_DEPENDENCIES RESOLVED_DEPENDENCIES_VAR libraries
   EXECUTABLES "${stage}/${CPACK_PENDSWEEP_PROGRAM}"
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)[.]so")
-
-if(libraries MATCHES "/libmpi")
-  message(WARNING "This tarball holds an MPI library that a node's own mpirun or srun cannot use. "
-    "Configure with -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON to leave it out.")
-endif()
 
 file(MAKE_DIRECTORY "${bundle}")
 foreach(library IN LISTS libraries)
