@@ -16,12 +16,15 @@ foreach(library IN LISTS libraries)
   get_filename_component(name "${library}" NAME)
   file(REAL_PATH "${library}" content)
   configure_file("${content}" "${bundle}/${name}" COPYONLY)
-
-  # The libraries' licences ask that their notices travel with them.
   get_filename_component(content_name "${content}" NAME)
-  execute_process(COMMAND dpkg-query --search "*/${content_name}" OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:]+" owner "${owner}")
-  if(owner AND EXISTS "/usr/share/doc/${owner}/copyright")
+  list(APPEND patterns "*/${content_name}")
+endforeach()
+
+# The libraries' licences ask that their notices travel with them.
+execute_process(COMMAND dpkg-query --search ${patterns} OUTPUT_VARIABLE owners ERROR_QUIET)
+string(REGEX REPLACE ":[^\n]*\n" ";" owners "${owners}")
+foreach(owner IN LISTS owners)
+  if(EXISTS "/usr/share/doc/${owner}/copyright")
     configure_file("/usr/share/doc/${owner}/copyright" "${bundle}/licences/${owner}" COPYONLY)
   endif()
 endforeach()
