@@ -27,17 +27,31 @@ typedef struct {
 } cli_headings;
 cli_headings cli_metric_headings(const ps_gauge *gauge);
 
+/* What a table's rows hold that needs a word of explanation. */
+typedef struct {
+    bool has_unmatched, has_infinite;
+    uint64_t without_contact;
+} cli_legend;
+
 /* Cells for the share of unmatched cases, the cost, and every status but ok. */
 void cli_outcome_cells(cli_table *table, const ps_gauge *gauge, const ps_accuracy *accuracy);
+
+void cli_legend_add(cli_legend *legend, const ps_gauge *gauge, const ps_accuracy *accuracy);
+void cli_legend_print(const cli_legend *legend, const ps_gauge *gauge, const ps_view *view);
 
 /* The advice over all methods, gathered one method at a time. */
 typedef struct {
     const cli_source *source;
     ps_limits limits;
-    bool has_cheapest, has_plain, has_nearest, can_be_lucky, has_contact;
-    ps_accuracy cheapest, plain; /* the cheapest choice, and the cheapest under step_end */
-    ps_accuracy nearest;         /* to passing, among the smallest steps of the methods without a choice */
+    bool has_nearest, can_be_lucky, has_contact;
+    /* Each kind of events asks more of an FMU than the one before. These are the cheapest choices that ask no
+     * more than it; `passes` is false while there is none. */
+    ps_accuracy cheapest[PS_EVENTS_COUNT];
+    ps_accuracy nearest; /* to passing, among the smallest steps of the methods without a choice */
 } cli_advice;
+
+/* The cheapest choice of all, or NULL. */
+const ps_accuracy *cli_advice_cheapest(const cli_advice *advice);
 
 void cli_advice_add(cli_advice *advice, const ps_method *method);
 void cli_advice_row(const cli_advice *advice, cli_table *table, const ps_method *method);

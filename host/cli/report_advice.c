@@ -32,6 +32,12 @@ static bool is_nearer(const ps_accuracy *left, const ps_accuracy *right)
     return a != b ? a > b : left->worst_ratio < right->worst_ratio;
 }
 
+const ps_accuracy *cli_advice_cheapest(const cli_advice *advice)
+{
+    const ps_accuracy *best = &advice->cheapest[PS_EVENTS_COUNT - 1];
+    return best->passes ? best : NULL;
+}
+
 void cli_advice_add(cli_advice *advice, const ps_method *method)
 {
     const ps_sweep *sweep = advice->source->sweep;
@@ -43,14 +49,9 @@ void cli_advice_add(cli_advice *advice, const ps_method *method)
     }
     const ps_accuracy *choice = &method->choice;
     int events = (int)setting_of(advice, method->first_case, PS_SET_EVENTS);
-    if (!advice->has_cheapest || ps_is_cheaper(sweep, choice, &advice->cheapest))
-        advice->cheapest = *choice;
-    advice->has_cheapest = true;
-    if (events == PS_STEP_END) {
-        if (!advice->has_plain || ps_is_cheaper(sweep, choice, &advice->plain))
-            advice->plain = *choice;
-        advice->has_plain = true;
-    }
+    for (ps_accuracy *best = &advice->cheapest[events]; best < advice->cheapest + PS_EVENTS_COUNT; best++)
+        if (!best->passes || ps_is_cheaper(sweep, choice, best))
+            *best = *choice;
     advice->can_be_lucky |= events != PS_LOCATE;
     advice->has_contact |= choice->metrics[PS_TIMING_ERROR].finite > 0;
 }
@@ -177,21 +178,24 @@ void cli_advice_print(const cli_advice *advice, cli_table *table)
     print_question(advice);
     cli_table_print(table, CLI_MORE_ROWS);
     putchar('\n');
-    if (!advice->has_cheapest) {
+    const ps_accuracy *best = cli_advice_cheapest(advice);
+    if (!best) {
         print_setting(advice, "Nearest to passing", &advice->nearest);
         print_worst_case(advice, &advice->nearest);
         return;
     }
-    int events = (int)setting_of(advice, advice->cheapest.first_case, PS_SET_EVENTS);
-    print_setting(advice, "Cheapest", &advice->cheapest);
-    if (events == PS_BISECT)
-        puts("  This needs an FMU that can roll back.");
-    if (events == PS_LOCATE)
-        puts("  This needs an FMU that locates contacts within its own step.");
-    print_worst_case(advice, &advice->cheapest);
-    if (events != PS_STEP_END && advice->has_plain) {
-        print_setting(advice, "Cheapest for any FMU", &advice->plain);
-        print_worst_case(advice, &advice->plain);
+    for (const char *label = "Cheapest"; best->passes;) {
+        int events = (int)setting_of(advice, best->first_case, PS_SET_EVENTS);
+        print_setting(advice, label, best);
+        if (events == PS_BISECT)
+            puts("  This needs an FMU that can roll back.");
+        if (events == PS_LOCATE)
+            puts("  This needs an FMU that locates contacts within its own step.");
+        print_worst_case(advice, best);
+        if (events == PS_STEP_END)
+            break;
+        best = &advice->cheapest[events - 1];
+        label = "Cheapest without that";
     }
 }
 
@@ -211,14 +215,15 @@ bool cli_advice_conclude(const cli_advice *advice, ps_error *error)
 {
     const cli_source *source = advice->source;
     fflush(stdout); /* the warnings follow the advice on a shared stream */
-    if (!advice->has_cheapest)
+    const ps_accuracy *best = cli_advice_cheapest(advice);
+    if (!best)
         return refuse(&advice->nearest, error);
     uint64_t phases = ps_view_size(&source->selection.view, ps_setting_dim(source->sweep, PS_SET_STEP_PHASE));
-    if (advice->can_be_lucky && advice->cheapest.counted < FEW_CASES && phases < FEW_PHASES)
+    if (advice->can_be_lucky && best->counted < FEW_CASES && phases < FEW_PHASES)
         fprintf(stderr,
                 "warning: with only %s a step can be lucky, as a contact may fall just before a macro point. "
                 "Sweep step_phase too: --set 'step_phase={from: 0, to: 0.95, count: 20}'\n",
-                cli_counted(advice->cheapest.counted, "case").text);
+                cli_counted(best->counted, "case").text);
     if (advice->limits.timing_error >= 0 && !advice->has_contact)
         fputs("warning: no case touches the wall, so the timing limit tests nothing\n", stderr);
     if (!ps_result_is_complete(source->result))

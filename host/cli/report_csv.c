@@ -66,8 +66,8 @@ static void write_step_line(step_writer *w, const ps_view *view, const ps_accura
         cli_csv_number(csv, "passes", NULL, accuracy->passes);
         cli_csv_number(csv, "largest", NULL,
                        w->method.has_choice && w->method.choice.first_case == accuracy->first_case);
-        cli_csv_number(csv, "cheapest", NULL,
-                       w->advice.has_cheapest && w->advice.cheapest.first_case == accuracy->first_case);
+        const ps_accuracy *best = cli_advice_cheapest(&w->advice);
+        cli_csv_number(csv, "cheapest", NULL, best && best->first_case == accuracy->first_case);
     }
     cli_csv_end_line(csv);
 }

@@ -10,8 +10,7 @@ typedef struct {
     ps_gauge *gauge;
     cli_table *steps, *fits, *choices;
     cli_headings headings;
-    bool has_infinite;
-    uint64_t without_contact;
+    cli_legend legend;
 } step_report;
 
 bool cli_has_metrics(const ps_sweep *sweep)
@@ -46,16 +45,37 @@ void cli_outcome_cells(cli_table *table, const ps_gauge *gauge, const ps_accurac
                    cli_status_text(accuracy->status, PS_SANK).text);
 }
 
+void cli_legend_add(cli_legend *legend, const ps_gauge *gauge, const ps_accuracy *accuracy)
+{
+    legend->has_unmatched |= accuracy->unmatched > 0;
+    for (int m = 0; m < PS_METRIC_COUNT; m++)
+        legend->has_infinite |= accuracy->metrics[m].infinite > 0;
+    int timing = gauge->metrics[PS_TIMING_ERROR] ? PS_TIMING_ERROR : PS_FIRST_ERROR;
+    if (gauge->metrics[timing])
+        legend->without_contact +=
+            accuracy->counted - accuracy->metrics[timing].finite - accuracy->metrics[timing].infinite;
+}
+
+void cli_legend_print(const cli_legend *legend, const ps_gauge *gauge, const ps_view *view)
+{
+    uint64_t phases = ps_view_size(view, ps_setting_dim(view->sweep, PS_SET_STEP_PHASE));
+    if (phases > 1)
+        printf("Each row pools the %s of step_phase.\n", cli_counted(phases, "value").text);
+    if (legend->has_unmatched)
+        puts("unmatched: cases that miss or gain a contact, if only by moving the last across t_end.");
+    if (legend->has_infinite)
+        puts("inf: a case lost track of the contacts, diverged or hit its step limit. "
+             "Only the means leave those out.");
+    if (legend->without_contact > 0)
+        printf("Without %s, and so without a timing error: %s.\n",
+               gauge->metrics[PS_TIMING_ERROR] ? "any contact" : "a matched first contact",
+               cli_counted(legend->without_contact, "case").text);
+}
+
 static void add_step(void *context, const ps_view *view, const ps_accuracy *accuracy)
 {
     step_report *report = context;
-    for (int m = 0; m < PS_METRIC_COUNT; m++)
-        report->has_infinite |= accuracy->metrics[m].infinite > 0;
-    int timing = report->gauge->metrics[PS_TIMING_ERROR] ? PS_TIMING_ERROR : PS_FIRST_ERROR;
-    if (report->gauge->metrics[timing])
-        report->without_contact +=
-            accuracy->counted - accuracy->metrics[timing].finite - accuracy->metrics[timing].infinite;
-
+    cli_legend_add(&report->legend, report->gauge, accuracy);
     cli_table *table = report->steps;
     if (!cli_table_row(table))
         return;
@@ -90,20 +110,6 @@ static void add_fit(step_report *report, const ps_sweep *sweep, const ps_method 
     }
 }
 
-static void print_legend(const step_report *report, const ps_view *view)
-{
-    uint64_t phases = ps_view_size(view, ps_setting_dim(view->sweep, PS_SET_STEP_PHASE));
-    if (phases > 1)
-        printf("Each row pools the %s of step_phase.\n", cli_counted(phases, "value").text);
-    if (report->has_infinite)
-        puts("inf: a case missed or gained a contact, diverged or hit its step limit. "
-             "Only the means leave those out.");
-    if (report->without_contact > 0)
-        printf("Without %s, and so without a timing error: %s.\n",
-               report->gauge->metrics[PS_TIMING_ERROR] ? "any contact" : "a matched first contact",
-               cli_counted(report->without_contact, "case").text);
-}
-
 static bool print_tables(step_report *report, const cli_source *source, ps_error *error)
 {
     const ps_view *view = &source->selection.view;
@@ -122,7 +128,7 @@ static bool print_tables(step_report *report, const cli_source *source, ps_error
     }
     putchar('\n');
     cli_table_print(report->steps, CLI_MORE_ROWS);
-    print_legend(report, view);
+    cli_legend_print(&report->legend, report->gauge, view);
     if (ps_view_size(view, ps_setting_dim(source->sweep, PS_SET_DT)) > 1) {
         const char *fitted = report->headings.text[ps_fitted_metric(report->gauge)];
         printf("\nOrder of the mean %.*s:\n", (int)strcspn(fitted, "(") - 1, fitted);

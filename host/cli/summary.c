@@ -9,44 +9,51 @@
 
 enum { MOST_ROWS = 24, MOST_RANGED_CASES = 1 << 22 };
 
-static void add_row(cli_table *table, ps_gauge *gauge, const cli_headings *headings, const ps_view *view)
+static void fill_row(cli_table *table, const ps_gauge *gauge, const cli_headings *headings,
+                     const ps_accuracy *accuracy)
 {
-    if (!cli_table_row(table))
-        return;
-    ps_accuracy accuracy = ps_measure(gauge, view);
-    cli_table_inputs(table, view->sweep, accuracy.first_case, ps_chosen_dims(view->sweep));
+    const ps_sweep *sweep = gauge->scan->sweep;
+    cli_table_inputs(table, sweep, accuracy->first_case, ps_chosen_dims(sweep));
     for (int m = 0; m < PS_METRIC_COUNT; m++) {
-        const ps_statistic *metric = &accuracy.metrics[m];
+        const ps_statistic *metric = &accuracy->metrics[m];
         const char *group = headings->text[m];
         cli_table_cell(table, (cli_column){group, "mean", false}, "%s", cli_scientific(metric->mean).text);
         cli_table_cell(table, (cli_column){group, "worst", false}, "%s", cli_scientific(metric->worst).text);
     }
-    cli_outcome_cells(table, gauge, &accuracy);
+    cli_outcome_cells(table, gauge, accuracy);
+}
+
+static bool print_rows(cli_table *table, ps_gauge *gauge, const ps_view *view)
+{
+    int fitted = ps_fitted_metric(gauge);
+    for (int m = 0; m < PS_METRIC_COUNT; m++)
+        if (m != fitted && m != PS_PENETRATION)
+            gauge->metrics[m] = NULL;
+    if (gauge->macro_steps)
+        gauge->steps = NULL;
+    cli_headings headings = cli_metric_headings(gauge);
+    cli_legend legend = {0};
+    ps_dims settings = ps_chosen_dims(view->sweep);
+    for (uint64_t i = 0, count = ps_view_size(view, settings); i < count; i++)
+        if (cli_table_row(table)) {
+            ps_view setting = ps_view_part(view, settings, i);
+            ps_accuracy accuracy = ps_measure(gauge, &setting);
+            fill_row(table, gauge, &headings, &accuracy);
+            cli_legend_add(&legend, gauge, &accuracy);
+        }
+    if (gauge->scan->failed)
+        return false;
+    putchar('\n');
+    cli_table_print(table, "see `pendsweep report`");
+    cli_legend_print(&legend, gauge, view);
+    return true;
 }
 
 static bool print_steps(const cli_source *source, ps_error *error)
 {
     ps_gauge *gauge = ps_gauge_open(source->scan, (ps_limits){NAN, NAN, 1}, false);
     cli_table *table = cli_table_open(MOST_ROWS, error);
-    if (gauge && table) {
-        int fitted = ps_fitted_metric(gauge);
-        for (int m = 0; m < PS_METRIC_COUNT; m++)
-            if (m != fitted && m != PS_PENETRATION)
-                gauge->metrics[m] = NULL;
-        gauge->steps = NULL;
-        cli_headings headings = cli_metric_headings(gauge);
-        const ps_view *view = &source->selection.view;
-        ps_dims settings = ps_chosen_dims(source->sweep);
-        for (uint64_t i = 0, count = ps_view_size(view, settings); i < count; i++) {
-            ps_view setting = ps_view_part(view, settings, i);
-            add_row(table, gauge, &headings, &setting);
-        }
-        if (!source->scan->failed) {
-            putchar('\n');
-            cli_table_print(table, "see `pendsweep report`");
-        }
-    }
-    bool ok = gauge && table && !source->scan->failed;
+    bool ok = gauge && table && print_rows(table, gauge, &source->selection.view);
     cli_table_close(table);
     ps_gauge_close(gauge);
     return ok;
