@@ -3,22 +3,34 @@
 set(PENDSWEEP_MODELS pendulum bouncing_ball slider_crank)
 set(PENDSWEEP_INTEGRATORS euler symplectic_euler rk4 dopri5 exact)
 
-set(instruction_sets portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT PENDSWEEP_SANITIZE)
-  list(APPEND instruction_sets avx2 avx512)
-endif()
-set(flags_avx2 -mavx2 -mfma)
-set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
-
 # Models and integrators share signatures, of which each uses a part. Nothing reads the floating-point
 # exception flags, and saying so lets a comparison be vectorised.
 set(kernel_flags -Wno-unused-parameter -fno-trapping-math)
-if(PENDSWEEP_SANITIZE)
-  list(APPEND kernel_flags -O0)
-elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+set(flags_avx2 -mavx2 -mfma)
+set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
+set(flags_CREW -O2 -fno-tree-vectorize)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # Scheduling before register allocation interleaves the vectors of an unrolled loop.
-  list(APPEND kernel_flags -fschedule-insns -fsched-pressure)
+  set(flags_CRUISE -fschedule-insns -fsched-pressure)
 endif()
+
+set(instruction_sets portable)
+if(PENDSWEEP_SANITIZE)
+  set(flags_portable -O0)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND instruction_sets avx2 avx512)
+  set(flags_portable -O1) # its time goes to calls of fma
+endif()
+
+# Compiles one part of the current model's and integrator's kernel, whose symbol it leaves in `name`.
+macro(add_kernel_part kernel_part instruction_set)
+  set(part ${kernel_part})
+  string(TOLOWER "ps_${model}_${integrator}_${part}_${instruction_set}" name)
+  configure_file(cmake/kernel.c.in "${generated}/${name}.c" @ONLY)
+  set(flags ${kernel_flags} ${flags_${part}} ${flags_${instruction_set}})
+  set_source_files_properties("${generated}/${name}.c" PROPERTIES COMPILE_OPTIONS "${flags}")
+  list(APPEND PENDSWEEP_GENERATED "${generated}/${name}.c")
+endmacro()
 
 set(generated "${PROJECT_BINARY_DIR}/generated")
 set(declarations "")
@@ -31,13 +43,14 @@ foreach(model IN LISTS PENDSWEEP_MODELS)
   string(APPEND model_list "&ps_model_${model}, ")
   foreach(integrator IN LISTS PENDSWEEP_INTEGRATORS)
     foreach(instruction_set IN LISTS instruction_sets)
-      set(entry "ps_${model}_${integrator}_${instruction_set}")
-      configure_file(cmake/kernel.c.in "${generated}/${entry}.c" @ONLY)
-      set(flags ${kernel_flags} ${flags_${instruction_set}})
-      set_source_files_properties("${generated}/${entry}.c" PROPERTIES COMPILE_OPTIONS "${flags}")
-      list(APPEND PENDSWEEP_GENERATED "${generated}/${entry}.c")
-      string(APPEND declarations "extern const ps_kernel ${entry};\n")
-      string(APPEND kernel_list "    {\"${model}\", \"${integrator}\", \"${instruction_set}\", &${entry}},\n")
+      # Scalar code gains nothing from AVX-512, which shares that of AVX2.
+      if(NOT instruction_set STREQUAL "avx512")
+        add_kernel_part(CREW ${instruction_set})
+        set(crew ${name})
+      endif()
+      add_kernel_part(CRUISE ${instruction_set})
+      string(APPEND declarations "extern const ps_crew_code ${crew};\nps_cruise ${name};\n")
+      string(APPEND kernel_list "    {\"${model}\", \"${integrator}\", \"${instruction_set}\", &${crew}, ${name}},\n")
     endforeach()
   endforeach()
 endforeach()
@@ -46,8 +59,8 @@ file(CONFIGURE OUTPUT "${generated}/models.c" CONTENT
 #include \"sweep/catalog.h\"
 ${declarations}
 const ps_model_info *const ps_models[] = {${model_list}0};
-const ps_kernel_entry ps_kernels[] = {
-${kernel_list}    {0, 0, 0, 0}};
+const ps_kernel ps_kernels[] = {
+${kernel_list}    {0, 0, 0, 0, 0}};
 ")
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.h kernels/*.cl)

@@ -3,7 +3,8 @@
  *   PS_LANES                            cases that a thread steps together; 1 on a GPU
  *   PS_WITH_EXTRAS                      0 leaves out samples, extremes, max_state_error and lyapunov
  *   PS_WITH_BASINS                      0 leaves out the basin study
- *   PS_ENTRY                            in C, the name of the ps_kernel to define */
+ * In C, the hot loop is compiled apart from the scalar code, for more instruction sets and with more effort:
+ *   PS_CRUISE_NAME or PS_CREW_NAME      what to call the part that is wanted */
 
 // clang-format off
 #include "job.h"
@@ -47,19 +48,26 @@
 #else
 #include "crew/fixed.h"
 #endif
+#include "crew/cruise.h"
 #include "crew/crew.h"
 // clang-format on
 
 #ifdef __OPENCL_VERSION__
 
-__kernel void ps_crew_size(__global unsigned *size)
+#if PS_LANES == 1
+#define PS_KERNEL __kernel
+#else
+#define PS_KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1))) /* or PoCL compiles it twice */
+#endif
+
+PS_KERNEL void ps_crew_size(__global unsigned *size)
 {
     *size = sizeof(ps_crew);
 }
 
-__kernel void ps_advance(__global const ps_job *job, __global const double *table, __global double *results,
-                         __global ps_crew *crews, __global unsigned *counters, int budget, int is_first_launch,
-                         unsigned crew_count)
+PS_KERNEL void ps_advance(__global const ps_job *job, __global const double *table, __global double *results,
+                          __global ps_crew *crews, __global unsigned *counters, int budget,
+                          int is_first_launch, unsigned crew_count)
 {
     /* A CPU runtime deals work-items to its threads in runs. It is given many more than there are crews, and
      * the first to start take one each, so that no thread gets two while another has none. */
@@ -69,15 +77,21 @@ __kernel void ps_advance(__global const ps_job *job, __global const double *tabl
         advance_crew(pass, &crews[crew], counters, budget, is_first_launch);
 }
 
-#else
+#elif defined(PS_CRUISE_NAME)
 
-static bool advance(const ps_job *job, const double *table, double *results, void *crew, unsigned *counters,
-                    int budget, bool is_first_launch)
+int PS_CRUISE_NAME(const ps_job *job, void *lanes, int most)
 {
-    ps_pass pass = {job, table, results};
-    return advance_crew(pass, crew, counters, budget, is_first_launch);
+    return cruise(job, lanes, most);
 }
 
-const ps_kernel PS_ENTRY = {advance, sizeof(ps_crew)};
+#else
+
+static bool advance(const ps_work *work, void *crew, int budget, bool is_first_launch)
+{
+    ps_pass pass = {work->job, work->table, work->results, work->cruise};
+    return advance_crew(pass, crew, work->counters, budget, is_first_launch);
+}
+
+const ps_crew_code PS_CREW_NAME = {advance, sizeof(ps_crew)};
 
 #endif

@@ -56,7 +56,8 @@ PS_INLINE void segment_cut(ps_segment *s, int degree, double x)
 }
 
 /* The polynomial of side·(q − level). */
-PS_INLINE void segment_clearance(const ps_segment *s, int degree, double level, double side, double *clearance)
+PS_INLINE void segment_clearance(const ps_segment *s, int degree, double level, double side,
+                                 double *clearance)
 {
     clearance[0] = side * (s->q[0] - level);
     PS_UNROLL

@@ -29,9 +29,11 @@ static bool take_listed(const ps_devices *found, const char *list, ps_devices *c
         char *end;
         long number = strtol(next, &end, 10);
         if (!isdigit((unsigned char)*next) || (*end != ',' && *end != '\0'))
-            return ps_fail(error, PS_BAD_INPUT, "--device: `%s` is not `all` or numbers between commas", list);
+            return ps_fail(error, PS_BAD_INPUT, "--device: `%s` is not `all` or numbers between commas",
+                           list);
         if (number >= found->count)
-            return ps_fail(error, PS_BAD_INPUT, "--device: there is no device %.*s; `pendsweep devices` lists them",
+            return ps_fail(error, PS_BAD_INPUT,
+                           "--device: there is no device %.*s; `pendsweep devices` lists them",
                            (int)(end - next), next);
         const ps_device *device = &found->items[number];
         if (device->obstacle)
@@ -77,7 +79,8 @@ static bool choose_opencl(const ps_devices *found, ps_device_request request, ps
                        found->items[0].obstacle);
     keep_own_share(request, chosen);
     for (int i = 0; i < chosen->count; i++)
-        if (!chosen->items[i].is_gpu && request.threads > 0 && request.threads < chosen->items[i].compute_units)
+        if (!chosen->items[i].is_gpu && request.threads > 0 &&
+            request.threads < chosen->items[i].compute_units)
             chosen->items[i].compute_units = request.threads;
     return true;
 }
@@ -90,7 +93,8 @@ static bool can_build(const ps_sweep *sweep, const ps_device *device, ps_error *
 }
 
 /* Whether the GPU is the better choice. The note says why. */
-static bool gpu_wins(const ps_sweep *sweep, const ps_device *gpu, const ps_device *cpu, char *note, size_t size)
+static bool gpu_wins(const ps_sweep *sweep, const ps_device *gpu, const ps_device *cpu, char *note,
+                     size_t size)
 {
     ps_error error;
     double gpu_rate = ps_probe_rate(gpu, &error), cpu_rate = gpu_rate > 0 ? ps_probe_rate(cpu, &error) : 0;

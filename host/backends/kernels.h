@@ -11,19 +11,29 @@
 /* Several vectors in flight hide the latency of an FMA. */
 #define PS_CPU_LANES 32
 
+typedef int ps_cruise(const ps_job *job, void *lanes, int most);
+
+typedef struct {
+    const ps_job *job;
+    const double *table;
+    double *results;
+    unsigned *counters;
+    ps_cruise *cruise;
+} ps_work;
+
 typedef struct {
     /* Works for about `budget` steps, and returns whether the crew has work left. */
-    bool (*advance)(const ps_job *job, const double *table, double *results, void *crew, unsigned *counters,
-                    int budget, bool is_first_launch);
+    bool (*advance)(const ps_work *work, void *crew, int budget, bool is_first_launch);
     size_t crew_size;
-} ps_kernel;
+} ps_crew_code;
 
 typedef struct {
     const char *model, *integrator, *instruction_set;
-    const ps_kernel *kernel;
-} ps_kernel_entry;
+    const ps_crew_code *crew;
+    ps_cruise *cruise;
+} ps_kernel;
 
-extern const ps_kernel_entry ps_kernels[]; /* ends with a NULL model */
+extern const ps_kernel ps_kernels[]; /* ends with a NULL model */
 extern const ps_embedded ps_kernel_texts[];
 
 #endif

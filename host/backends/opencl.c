@@ -66,11 +66,12 @@ static bool send(const opencl_state *state, buffer *b, const void *data, size_t 
 }
 
 /* Waits for all that is in the queue. */
-static bool receive(const opencl_state *state, cl_command_queue queue, const buffer *b, void *data, size_t size,
-                    ps_error *error)
+static bool receive(const opencl_state *state, cl_command_queue queue, const buffer *b, void *data,
+                    size_t size, ps_error *error)
 {
-    return ps_opencl_check(state->cl.EnqueueReadBuffer(queue, b->memory, CL_TRUE, 0, size, data, 0, NULL, NULL),
-                           "run a kernel and read its results", error);
+    return ps_opencl_check(
+        state->cl.EnqueueReadBuffer(queue, b->memory, CL_TRUE, 0, size, data, 0, NULL, NULL),
+        "run a kernel and read its results", error);
 }
 
 static bool enqueue(const opencl_state *state, cl_kernel kernel, size_t items, size_t group, ps_error *error)
@@ -220,7 +221,8 @@ static void close_opencl(void *opaque)
     free(state);
 }
 
-static void *open_opencl(const ps_sweep *sweep, const ps_device *device, unsigned integrators, ps_error *error)
+static void *open_opencl(const ps_sweep *sweep, const ps_device *device, unsigned integrators,
+                         ps_error *error)
 {
     opencl_state *state = calloc(1, sizeof *state);
     if (!state) {
@@ -257,4 +259,5 @@ static bool download(void *opaque, ps_batch *batch, int slot, ps_error *error)
                    batch->result_count * sizeof(double), error);
 }
 
-const ps_backend ps_opencl_backend = {open_opencl, close_opencl, width_opencl, launch_opencl, upload, download};
+const ps_backend ps_opencl_backend = {open_opencl,   close_opencl, width_opencl,
+                                      launch_opencl, upload,       download};

@@ -102,13 +102,14 @@ static void to_cache(const ps_opencl *cl, cl_program program, uint64_t key)
     size_t size = 0;
     cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size > 0 ? malloc(size) : NULL;
-    if (binary && cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+    if (binary &&
+        cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
         ps_cache_write(key, binary, size);
     free(binary);
 }
 
-static cl_program from_source(const ps_opencl *cl, cl_context context, cl_device_id device, const char *source,
-                              ps_error *error)
+static cl_program from_source(const ps_opencl *cl, cl_context context, cl_device_id device,
+                              const char *source, ps_error *error)
 {
     cl_int status;
     cl_program program = cl->CreateProgramWithSource(context, 1, &source, NULL, &status);
@@ -129,8 +130,8 @@ static cl_program from_source(const ps_opencl *cl, cl_context context, cl_device
     return NULL;
 }
 
-cl_program ps_opencl_program(const ps_opencl *cl, cl_context context, cl_device_id device, const ps_sweep *sweep,
-                             int integrator, int lanes, ps_error *error)
+cl_program ps_opencl_program(const ps_opencl *cl, cl_context context, cl_device_id device,
+                             const ps_sweep *sweep, int integrator, int lanes, ps_error *error)
 {
     char *source = make_source(sweep, integrator, lanes);
     if (!source) {

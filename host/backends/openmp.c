@@ -26,10 +26,10 @@ typedef struct {
 
 static const ps_kernel *find_kernel(const char *model, int integrator, const char *instruction_set)
 {
-    for (const ps_kernel_entry *entry = ps_kernels; entry->model; entry++)
+    for (const ps_kernel *entry = ps_kernels; entry->model; entry++)
         if (strcmp(entry->model, model) == 0 && strcmp(entry->instruction_set, instruction_set) == 0 &&
             strcmp(entry->integrator, ps_integrator_names[integrator]) == 0)
-            return entry->kernel;
+            return entry;
     return NULL;
 }
 
@@ -69,10 +69,11 @@ bool ps_openmp_device(ps_device_request request, ps_device *device, ps_error *er
                  threads == 1 ? "" : "s");
         return true;
     }
-    return ps_fail(error, PS_BAD_INPUT,
-                   "PENDSWEEP_ISA: `%s` cannot run here; the choices are avx512, avx2 and portable, as far as "
-                   "this CPU has them",
-                   wanted ? wanted : "");
+    return ps_fail(
+        error, PS_BAD_INPUT,
+        "PENDSWEEP_ISA: `%s` cannot run here; the choices are avx512, avx2 and portable, as far as "
+        "this CPU has them",
+        wanted ? wanted : "");
 }
 
 static void close_openmp(void *opaque)
@@ -83,15 +84,16 @@ static void close_openmp(void *opaque)
     free(state);
 }
 
-static void *open_openmp(const ps_sweep *sweep, const ps_device *device, unsigned integrators, ps_error *error)
+static void *open_openmp(const ps_sweep *sweep, const ps_device *device, unsigned integrators,
+                         ps_error *error)
 {
     openmp_state *state = calloc(1, sizeof *state);
     if (state) {
         state->threads = device->compute_units;
         for (int i = 0; i < PS_INTEGRATOR_COUNT; i++) {
             state->kernels[i] = find_kernel(sweep->model->name, i, device->handle);
-            if ((integrators >> i & 1) && state->kernels[i]->crew_size > state->crew_stride)
-                state->crew_stride = (state->kernels[i]->crew_size + PAGE - 1) / PAGE * PAGE;
+            if ((integrators >> i & 1) && state->kernels[i]->crew->crew_size > state->crew_stride)
+                state->crew_stride = (state->kernels[i]->crew->crew_size + PAGE - 1) / PAGE * PAGE;
         }
         state->crews = aligned_alloc(PAGE, state->crew_stride * (size_t)state->threads);
     }
@@ -112,6 +114,7 @@ static bool launch_openmp(void *opaque, ps_pass *pass, ps_error *error)
     (void)error;
     openmp_state *state = opaque;
     const ps_kernel *kernel = state->kernels[pass->integrator];
+    ps_work work = {&pass->job, pass->batch->table, pass->batch->values, state->counters, kernel->cruise};
     double deadline = ps_now() + PS_LAUNCH_SECONDS;
     if (!pass->has_started)
         memset(state->counters, 0, sizeof state->counters);
@@ -120,9 +123,8 @@ static bool launch_openmp(void *opaque, ps_pass *pass, ps_error *error)
     for (int i = 0; i < state->threads; i++) {
         bool is_first = !pass->has_started, has_work;
         do {
-            has_work = kernel->advance(&pass->job, pass->batch->table, pass->batch->values,
-                                       state->crews + (size_t)i * state->crew_stride, state->counters, BUDGET,
-                                       is_first);
+            has_work =
+                kernel->crew->advance(&work, state->crews + (size_t)i * state->crew_stride, BUDGET, is_first);
             is_first = false;
         } while (has_work && ps_now() < deadline);
     }

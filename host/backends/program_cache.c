@@ -23,8 +23,8 @@ static bool cache_path(uint64_t key, const char *suffix, char path[PATH_MAX])
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         const char *root = getenv(places[i].variable);
         if (root && *root)
-            return snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".bin%s", root, places[i].folder, key, suffix) <
-                   PATH_MAX;
+            return snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".bin%s", root, places[i].folder, key,
+                            suffix) < PATH_MAX;
     }
     return false;
 }

@@ -101,7 +101,8 @@ static void direct_outputs(const ps_batch *batch, ps_scope scope, ps_job *job)
     for (int i = 0; i < PS_MAX_QUANTITIES; i++)
         has_samples |= job->output[PS_OUT_TRAJECTORY + i] >= 0;
     job->samples = has_samples ? (ps_int)sweep->inner_length[PS_TIME] : 0;
-    bool has_sections = job->output[PS_OUT_SECTION_POSITION] >= 0 || job->output[PS_OUT_SECTION_VELOCITY] >= 0;
+    bool has_sections =
+        job->output[PS_OUT_SECTION_POSITION] >= 0 || job->output[PS_OUT_SECTION_VELOCITY] >= 0;
     job->stored_sections = has_sections ? (ps_int)sweep->inner_length[PS_SECTION] : 0;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     size_t value_count, value_capacity;
     double *table; /* the stretch of each axis that the range touches */
     size_t table_count, table_capacity;
-    ps_job job; /* of all its cases */
+    ps_job job;       /* of all its cases */
     ps_job reference; /* has no cases when the sweep needs no reference */
 } ps_batch;
 

@@ -21,7 +21,7 @@ const ps_field ps_settings[PS_SETTING_COUNT] = {
     [PS_SET_ATOL] = {"atol", "1", "absolute tolerance of dopri5", 1e-9, .domain = PS_POSITIVE},
     [PS_SET_EVENT_TOL] = {"event_tol", "s", "bracket at which bisect stops", 1e-8, .domain = PS_POSITIVE},
     [PS_SET_REST_SPEED] = {"rest_speed", "1",
-                           "rebound speed below which the body rests, in the model's units", PS_DEFAULT_REST_SPEED,
-                           .domain = PS_POSITIVE},
+                           "rebound speed below which the body rests, in the model's units",
+                           PS_DEFAULT_REST_SPEED, .domain = PS_POSITIVE},
     [PS_SET_DT] = {"dt", "s", "macro step", NAN, "none", .domain = PS_POSITIVE},
 };

@@ -73,29 +73,6 @@ PS_FUNCTION unsigned serve_lane(ps_pass pass, PS_GLOBAL ps_crew *crew, PS_GLOBAL
     return finished;
 }
 
-/* Steps all lanes until one is flagged, `most` times at most. Returns how often. */
-PS_FUNCTION int cruise(ps_pass pass, ps_lanes *lanes, int most)
-{
-    for (int steps = 1;; steps++) {
-        step_lanes(lanes);
-#if PS_WITH_TANGENT
-        if (lanes->needs.tangent) {
-            ps_track twin;
-            place_twin(lanes, &twin);
-            step_twin(lanes, &twin);
-            measure_twin(lanes, &twin);
-        }
-#endif
-        flag_lanes_near_wells(pass, lanes);
-        ps_int is_any_flagged = 0;
-        PS_EACH_LANE {
-            is_any_flagged |= lanes->sentries.flagged[l];
-        }
-        if (is_any_flagged || steps >= most)
-            return steps;
-    }
-}
-
 /* Returns whether the crew has work left. Serving a lane counts as a step. */
 PS_INLINE bool advance_crew(ps_pass pass, PS_GLOBAL ps_crew *crew, PS_GLOBAL unsigned *counters, int budget,
                             bool is_first_launch)
@@ -125,7 +102,7 @@ PS_INLINE bool advance_crew(ps_pass pass, PS_GLOBAL ps_crew *crew, PS_GLOBAL uns
         }
         if (busy_lanes == 0 || (serves_all && has_stepped))
             break;
-        budget -= cruise(pass, &lanes, budget < PS_CRUISE_STEPS ? budget : PS_CRUISE_STEPS);
+        budget -= PS_CRUISE(pass)(pass.job, &lanes, budget < PS_CRUISE_STEPS ? budget : PS_CRUISE_STEPS);
     }
     if (finished > 0)
         ps_fetch_add(&counters[PS_FINISHED], finished);

@@ -45,7 +45,8 @@ PS_INLINE void plan_steps(ps_pass pass, PS_GLOBAL ps_case *c, ps_lanes *lanes, i
         last_n = (n = 0) + 1;
     } else if (is_whole_macro_step(c, start)) {
         /* A retry needs the state at the macro point, which a lane keeps for one step only. */
-        double last = c->events == PS_BISECT && c->substeps > 1 ? c->macro : ps_min(c->halt, c->grid.count - 1);
+        double last =
+            c->events == PS_BISECT && c->substeps > 1 ? c->macro : ps_min(c->halt, c->grid.count - 1);
         c->is_cruising = true;
         origin = c->grid.shift * c->grid.dt;
         h = c->grid.dt / c->substeps;
@@ -82,7 +83,7 @@ PS_INLINE bool hull_is_between_sentries(const ps_lanes *lanes, int l)
     const ps_track *y = &lanes->track;
     bool is_exempt = lanes->reach[l] == 0;
     return is_exempt | (is_between_sentries(&lanes->sentries, l, fma(lanes->reach[l], y->v0[l], y->q0[l])) &
-                          is_between_sentries(&lanes->sentries, l, fma(-lanes->reach[l], y->v[l], y->q[l])));
+                        is_between_sentries(&lanes->sentries, l, fma(-lanes->reach[l], y->v[l], y->q[l])));
 }
 
 PS_INLINE void step_lanes(ps_lanes *lanes)

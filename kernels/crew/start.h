@@ -23,8 +23,8 @@ PS_INLINE void read_case(ps_pass pass, PS_GLOBAL ps_case *c, ps_int number)
 
     double dt = read_setting(pass, PS_SET_DT, setting), t_end = pass.job->t_end;
     c->has_dt = !ps_is_nan(dt);
-    c->grid = make_grid(c->has_dt ? dt : t_end, c->has_dt ? read_setting(pass, PS_SET_STEP_PHASE, setting) : 0,
-                        t_end);
+    c->grid = make_grid(c->has_dt ? dt : t_end,
+                        c->has_dt ? read_setting(pass, PS_SET_STEP_PHASE, setting) : 0, t_end);
     c->events = c->has_wall ? (int)read_setting(pass, PS_SET_EVENTS, setting) : PS_LOCATE;
     c->substeps = PS_IS_ADAPTIVE ? 1 : read_setting(pass, PS_SET_SUBSTEPS, setting);
     c->rtol = read_setting(pass, PS_SET_RTOL, setting);
@@ -68,7 +68,8 @@ PS_FUNCTION void start_case(ps_pass pass, PS_GLOBAL ps_case *c, ps_int number)
     clear_sections(pass, c);
     start_tangent(pass, c, has_sections(c));
     start_watch(pass, c);
-    c->max_steps = pass.job->max_steps > 0 ? pass.job->max_steps : ps_max(10 * c->grid.count * c->substeps, 1e6);
+    c->max_steps =
+        pass.job->max_steps > 0 ? pass.job->max_steps : ps_max(10 * c->grid.count * c->substeps, 1e6);
 
     if (!is_valid(c)) {
         raise_status(c, PS_INVALID);

@@ -12,7 +12,7 @@ typedef union {
 } ps_model_words;
 
 /* A solution before and after the last step. */
-typedef struct {
+typedef struct PS_ALIGNED {
     double q0[PS_LANES], v0[PS_LANES], q[PS_LANES], v[PS_LANES];
 #ifdef PS_TRACK_ROWS
     double rows[PS_TRACK_ROWS][PS_LANES]; /* the step's interpolant */

@@ -44,8 +44,10 @@ static inline double ps_from_bits(ps_bits bits)
 /* A call on a GPU would move its arguments from registers to memory; on a CPU it keeps the code small. */
 #if PS_LANES == 1
 #define PS_FUNCTION PS_INLINE
+#define PS_ALIGNED
 #else
 #define PS_FUNCTION static __attribute__((noinline, unused))
+#define PS_ALIGNED __attribute__((aligned(64)))
 #endif
 
 /* Lanes never depend on each other. `omp simd` would say so too, but makes gcc keep locals in memory. */
@@ -58,7 +60,11 @@ static inline double ps_from_bits(ps_bits bits)
 #endif
 #define PS_EACH_LANE PS_VECTORISE for (int l = 0; l < PS_LANES; l++)
 
-#if defined(__clang__) || defined(__OPENCL_VERSION__)
+/* Unrolled loops keep arrays in registers. A CPU's scalar code gains too little for the time to compile it.
+ */
+#ifdef PS_CREW_NAME
+#define PS_UNROLL
+#elif defined(__clang__) || defined(__OPENCL_VERSION__)
 #define PS_UNROLL _Pragma("unroll")
 #else
 #define PS_UNROLL _Pragma("GCC unroll 32")

@@ -150,7 +150,8 @@ PS_INLINE void model_series(ps_model m, bool is_driven, ps_state at, double *the
     }
 }
 
-/* The outward force is steady + |drive|·cos ψ; it turns positive when ψ reaches 2π − acos(−steady/|drive|). */
+/* The outward force is steady + |drive|·cos ψ; it turns positive when ψ reaches 2π − acos(−steady/|drive|).
+ */
 PS_INLINE double model_release_time(ps_model m, ps_wall wall, double t)
 {
     double steady = wall.outward * model_acceleration(m, m.bias, wall.position, 0);

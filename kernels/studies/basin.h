@@ -89,9 +89,9 @@ PS_INLINE void post_basin_sentries(ps_pass pass, PS_GLOBAL const ps_case *c, ps_
         sentries->low[l] = ps_max(-(c->basin.turn + 1) * PS_TURN, sentries->low[l]);
 }
 
-PS_INLINE void flag_lanes_near_wells(ps_pass pass, ps_lanes *lanes)
+PS_INLINE void flag_lanes_near_wells(PS_GLOBAL const ps_job *job, ps_lanes *lanes)
 {
-    double radius = well_radius(pass);
+    double radius = well_radius(job);
     if (lanes->needs.well) {
         PS_EACH_LANE {
             lanes->sentries.flagged[l] |=
@@ -139,7 +139,7 @@ PS_INLINE void clear_sections(ps_pass pass, PS_GLOBAL const ps_case *c)
 #define basin_after_step(pass, c, s)
 #define basin_at_rest(pass, c)
 #define post_basin_sentries(pass, c, lanes, l)
-#define flag_lanes_near_wells(pass, lanes)
+#define flag_lanes_near_wells(job, lanes)
 #define report_basin(pass, c)
 #define clear_sections(pass, c)
 

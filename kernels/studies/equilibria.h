@@ -21,9 +21,9 @@ PS_INLINE bool is_near_well(double well, double radius, double q, double v)
 }
 
 /* A long step can pass through the tolerance, so its end is compared with a wider radius first. */
-PS_INLINE double well_radius(ps_pass pass)
+PS_INLINE double well_radius(PS_GLOBAL const ps_job *job)
 {
-    return (PS_IS_ADAPTIVE ? 16 : 1) * pass.job->basin_tolerance;
+    return (PS_IS_ADAPTIVE ? 16 : 1) * job->basin_tolerance;
 }
 
 PS_INLINE void look_for_well(ps_pass pass, PS_GLOBAL ps_case *c, ps_state at)
@@ -63,7 +63,7 @@ PS_INLINE void look_for_rotation(ps_pass pass, PS_GLOBAL ps_case *c, const ps_se
 
 PS_FUNCTION void look_for_equilibria(ps_pass pass, PS_GLOBAL ps_case *c, const ps_segment *s)
 {
-    if (is_near_well(c->basin.well, well_radius(pass), s->end.q, s->end.v)) {
+    if (is_near_well(c->basin.well, well_radius(pass.job), s->end.q, s->end.v)) {
         for (int i = 1; i < 16 && PS_IS_ADAPTIVE && !c->is_settled; i++)
             look_for_well(pass, c, segment_state(s, PS_DEGREE, s->span * i / 16));
         if (!c->is_settled)

@@ -4,6 +4,12 @@ typedef struct {
     PS_GLOBAL const ps_job *job;
     PS_GLOBAL const double *table;
     PS_GLOBAL double *results;
+#ifdef __OPENCL_VERSION__
+#define PS_CRUISE(pass) cruise
+#else
+#define PS_CRUISE(pass) (pass).cruise
+    ps_cruise *cruise; /* compiled for this CPU's vectors */
+#endif
 } ps_pass;
 
 /* A batch has fewer than 2^31 cases, so most divisions fit the quick 32-bit instruction. */

@@ -30,7 +30,8 @@ PS_INLINE void write_samples(ps_pass pass, PS_GLOBAL ps_case *c, const ps_segmen
 }
 
 /* Counts the value at x among the extremes, and says whether the quantity rises there. */
-PS_FUNCTION bool see_and_rises(PS_GLOBAL ps_case *c, const ps_segment *s, int quantity, double x, double nudge)
+PS_FUNCTION bool see_and_rises(PS_GLOBAL ps_case *c, const ps_segment *s, int quantity, double x,
+                               double nudge)
 {
     double value = quantity_at(c->model, s, quantity, x);
     c->seen.lowest[quantity] = ps_min(value, c->seen.lowest[quantity]);

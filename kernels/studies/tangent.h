@@ -1,5 +1,6 @@
 /* The largest Lyapunov exponent, from a twin that takes the same steps at a small offset (Benettin, Galgani
- * and Strelcyn, Phys. Rev. A 14 (1976) 2338). It needs no Jacobian, so it serves every model and integrator. */
+ * and Strelcyn, Phys. Rev. A 14 (1976) 2338). It needs no Jacobian, so it serves every model and integrator.
+ */
 
 #if PS_WITH_TANGENT
 
