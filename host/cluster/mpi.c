@@ -7,12 +7,11 @@
 enum { TAG = 1, NAP_NANOSECONDS = 1000000 };
 
 /* A blocking call would spin, on a core that a working rank can use. */
-static void await(MPI_Request *request)
+static void nap_until_done(MPI_Request request)
 {
     int done = 0;
-    while (MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
+    while (MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done)
         nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
-    MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 
 static bool agree(bool ok, ps_error *error, int *culprit)
@@ -23,7 +22,8 @@ static bool agree(bool ok, ps_error *error, int *culprit)
     MPI_Comm_rank(MPI_COMM_WORLD, &own.rank);
     MPI_Request request;
     MPI_Iallreduce(&own, &gravest, 1, MPI_2INT, MPI_MAXLOC, MPI_COMM_WORLD, &request);
-    await(&request);
+    nap_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     if (gravest.gravity == 0)
         return true;
     *culprit = gravest.rank;

@@ -81,15 +81,7 @@ static void encode(const ps_file *file, ps_type type, size_t count, const double
         }
 }
 
-static int kind_of(const ps_file *file, const unsigned char *handle)
-{
-    int kind = PS_KIND_COUNT - 1;
-    while (kind > PS_UNDECIDED && memcmp(handle, file->kind_handles[kind], PS_TEXT_HANDLE_BYTES) != 0)
-        kind--;
-    return kind;
-}
-
-static void decode(const ps_file *file, ps_type type, size_t count, const chunk *stored, double *values)
+static void decode(ps_type type, size_t count, const chunk *stored, double *values)
 {
     if (type == PS_INT64)
         for (size_t i = 0; i < count; i++)
@@ -97,12 +89,9 @@ static void decode(const ps_file *file, ps_type type, size_t count, const chunk 
     else if (type == PS_INT32)
         for (size_t i = 0; i < count; i++)
             values[i] = stored->int32[i];
-    else if (type == PS_INT8)
-        for (size_t i = 0; i < count; i++)
-            values[i] = stored->int8[i];
     else
         for (size_t i = 0; i < count; i++)
-            values[i] = kind_of(file, stored->handles[i]);
+            values[i] = stored->int8[i];
 }
 
 bool ps_read_numbers(const ps_file *file, uint64_t offset, ps_type type, uint64_t count, double *values,
@@ -111,12 +100,12 @@ bool ps_read_numbers(const ps_file *file, uint64_t offset, ps_type type, uint64_
     size_t size = ps_type_size(type);
     if (type == PS_FLOAT64)
         return ps_read_bytes(file, offset, count * size, values, error);
-    chunk stored;
+    chunk stored = {0};
     for (uint64_t done = 0; done < count; done += CHUNK_BYTES / size) {
         size_t length = ps_least(count - done, CHUNK_BYTES / size);
         if (!ps_read_bytes(file, offset + done * size, length * size, &stored, error))
             return false;
-        decode(file, type, length, &stored, values + done);
+        decode(type, length, &stored, values + done);
     }
     return true;
 }

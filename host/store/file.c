@@ -11,12 +11,13 @@
 
 #include "config/config.h"
 #include "store/bytes.h"
-#include "store/hdf.h"
+#include "store/dataset.h"
 #include "store/layout.h"
 
 typedef struct {
     ps_file *file;
     hid_t hdf;
+    ps_access access;
 } opening;
 
 static bool refuse_attributes(const ps_file *file, ps_error *error)
@@ -25,13 +26,20 @@ static bool refuse_attributes(const ps_file *file, ps_error *error)
                    file->path);
 }
 
+static bool refuse_dataset(const ps_file *file, const char *name, ps_error *error)
+{
+    return ps_fail(error, PS_BAD_INPUT, "%s: `%s` is missing, or another program changed its shape or type",
+                   file->path, name);
+}
+
 static bool locate(const opening *o, const char *name, ps_type type, uint64_t count, uint64_t *offset,
                    ps_error *error)
 {
-    *offset = ps_hdf_locate(o->hdf, name, type, count);
-    return *offset ||
-           ps_fail(error, PS_BAD_INPUT,
-                   "%s: `%s` is missing, or another program changed its shape, type or compression",
+    const ps_label *label = &o->file->label;
+    if (!ps_hdf_locate(o->hdf, name, type, count, offset))
+        return refuse_dataset(o->file, name, error);
+    return *offset || (o->access == PS_READ && label->is_complete && !label->is_part) ||
+           ps_fail(error, PS_BAD_INPUT, "%s: `%s` is compressed or chunked, which only a whole result may be",
                    o->file->path, name);
 }
 
@@ -39,9 +47,10 @@ static bool read_column(void *context, const char *parameter, uint64_t first, ui
                         ps_error *error)
 {
     const opening *o = context;
-    uint64_t offset = 0;
-    return locate(o, parameter, PS_FLOAT64, PS_ANY_COUNT, &offset, error) &&
-           ps_read_numbers(o->file, offset + first * sizeof *values, PS_FLOAT64, count, values, error);
+    hid_t dataset = ps_dataset_open(o->hdf, parameter);
+    bool ok = ps_dataset_read(dataset, PS_FLOAT64, first, count, values);
+    ps_hdf_release(dataset);
+    return ok || refuse_dataset(o->file, parameter, error);
 }
 
 static bool read_versions(const opening *o, bool must_match, ps_error *error)
@@ -133,17 +142,18 @@ static bool locate_variables(const opening *o, ps_error *error)
     for (int i = 0; i < file->sweep->variable_count; i++) {
         const ps_variable *variable = &file->sweep->variables[i];
         uint64_t elements = ps_shape_of(&layout, variable).elements;
-        if (elements > 0 && !(locate(o, variable->name, variable->type, elements, &file->offsets[i], error) &&
-                              (variable->type != PS_KIND_NAME || read_kind_handles(o, error))))
+        if (elements > 0 &&
+            !(locate(o, variable->name, variable->type, elements, &file->offsets[i], error) &&
+              (variable->type != PS_KIND_NAME || o->access == PS_READ || read_kind_handles(o, error))))
             return false;
     }
     return true;
 }
 
-static bool read_structure(ps_file *file, const ps_sweep *expected, ps_error *error)
+static bool read_structure(ps_file *file, const ps_sweep *expected, ps_access access, ps_error *error)
 {
     ps_hdf_enter();
-    opening o = {file, ps_hdf_open(file->path, PS_READ)};
+    opening o = {file, ps_hdf_open(file->path, PS_READ), access};
     bool ok = o.hdf >= 0 || ps_fail(error, PS_BAD_INPUT, "%s %s", file->path,
                                     H5Fis_hdf5(file->path) > 0 ? "is damaged or cut short"
                                                                : "is no result of pendsweep: it is not HDF5");
@@ -170,7 +180,7 @@ ps_file *ps_file_open(const char *path, const ps_sweep *expected, ps_access acce
 {
     ps_file *file = calloc(1, sizeof *file);
     if ((file || ps_out_of_memory(error)) && open_descriptor(file, path, access, error) &&
-        read_structure(file, expected, error))
+        read_structure(file, expected, access, error))
         return file;
     ps_file_close(file);
     return NULL;

@@ -28,7 +28,7 @@ void ps_hdf_leave(void)
 
 void ps_hdf_release(hid_t id)
 {
-    if (id >= 0)
+    if (id > 0)
         H5Idec_ref(id);
 }
 
@@ -116,16 +116,17 @@ char *ps_hdf_get_text(hid_t object, const char *name)
     return copy;
 }
 
-uint64_t ps_hdf_locate(hid_t file, const char *name, ps_type type, uint64_t count)
+bool ps_hdf_locate(hid_t file, const char *name, ps_type type, uint64_t count, uint64_t *offset)
 {
     hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
     hid_t space = H5Dget_space(dataset), stored = H5Dget_type(dataset), wanted = ps_hdf_type(type);
-    bool fits = (count == PS_ANY_COUNT || H5Sget_simple_extent_npoints(space) == (hssize_t)count) &&
+    bool fits = H5Sget_simple_extent_npoints(space) == (hssize_t)count &&
                 (type == PS_KIND_NAME ? H5Tis_variable_str(stored) : H5Tequal(stored, wanted)) > 0;
-    haddr_t offset = fits ? H5Dget_offset(dataset) : HADDR_UNDEF;
+    haddr_t address = H5Dget_offset(dataset);
+    *offset = address == HADDR_UNDEF ? 0 : address;
     ps_hdf_release(wanted);
     ps_hdf_release(stored);
     ps_hdf_release(space);
     ps_hdf_release(dataset);
-    return offset == HADDR_UNDEF ? 0 : offset;
+    return fits;
 }

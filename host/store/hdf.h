@@ -19,7 +19,7 @@ void ps_hdf_leave(void);
 hid_t ps_hdf_create(const char *path);
 hid_t ps_hdf_open(const char *path, ps_access access);
 
-/* Closes anything but a file; ignores a negative id. */
+/* Closes anything but a file; ignores an id that is not above 0. */
 void ps_hdf_release(hid_t id);
 
 /* To be released. PS_KIND_NAME gives the type of any text. */
@@ -31,9 +31,8 @@ bool ps_hdf_put_text(hid_t object, const char *name, const char *text);
 bool ps_hdf_get(hid_t object, const char *name, ps_type type, hsize_t count, void *values);
 char *ps_hdf_get_text(hid_t object, const char *name); /* to be freed; NULL on failure */
 
-enum { PS_ANY_COUNT = 0 };
-
-/* Where a contiguous dataset of this type and this many elements lies, or 0 when there is none. */
-uint64_t ps_hdf_locate(hid_t file, const char *name, ps_type type, uint64_t count);
+/* False unless there is a dataset of this type and this many elements. Its offset is 0 unless it is
+ * contiguous. */
+bool ps_hdf_locate(hid_t file, const char *name, ps_type type, uint64_t count, uint64_t *offset);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "store/bytes.h"
 #include "store/cases.h"
+#include "store/dataset.h"
 #include "store/output.h"
 #include "store/parts.h"
 
@@ -18,6 +19,7 @@ struct ps_result {
     /* Of a cluster run that has not joined them yet. They may be thousands, so they are not kept open. */
     ps_file *parts;
     size_t part_count;
+    hid_t hdf, datasets[PS_MAX_VARIABLES]; /* 0 until the library is needed to read */
 };
 
 ps_result *ps_result_of_file(ps_file *file, ps_error *error)
@@ -63,6 +65,13 @@ void ps_result_close(ps_result *result)
 {
     if (!result)
         return;
+    if (result->hdf > 0) {
+        ps_hdf_enter();
+        for (int i = 0; i < PS_MAX_VARIABLES; i++)
+            ps_hdf_release(result->datasets[i]);
+        H5Fclose(result->hdf);
+        ps_hdf_leave();
+    }
     if (result->owns_file)
         ps_file_close(result->file);
     free(result->parts);
@@ -158,14 +167,31 @@ static uint64_t element_offset(const ps_file *file, const ps_variable *variable,
     return file->offsets[variable - file->sweep->variables] + element * ps_type_size(variable->type);
 }
 
+static bool read_stored(ps_result *result, const ps_variable *variable, uint64_t first, uint64_t count,
+                        double *values, ps_error *error)
+{
+    const ps_file *file = result->file;
+    ptrdiff_t index = variable - file->sweep->variables;
+    if (file->offsets[index] && variable->type != PS_KIND_NAME)
+        return ps_read_numbers(file, element_offset(file, variable, first), variable->type, count, values,
+                               error);
+    ps_hdf_enter();
+    if (result->hdf <= 0)
+        result->hdf = ps_hdf_open(file->path, PS_READ);
+    if (result->datasets[index] <= 0)
+        result->datasets[index] = ps_dataset_open(result->hdf, variable->name);
+    bool ok = ps_dataset_read(result->datasets[index], variable->type, first, count, values);
+    ps_hdf_leave();
+    return ok || ps_fail(error, PS_FAILED, "cannot read `%s` from %s", variable->name, file->path);
+}
+
 bool ps_result_read(ps_result *result, const ps_variable *variable, uint64_t first, uint64_t count,
                     double *values, ps_error *error)
 {
     const ps_file *file = result->file;
     if (file->label.is_part)
         memset(values, 0, count * sizeof *values); /* the cases of other shards are pending */
-    else if (!ps_read_numbers(file, element_offset(file, variable, first), variable->type, count, values,
-                              error))
+    else if (!read_stored(result, variable, first, count, values, error))
         return false;
     if (variable->slot < 0 || (!file->label.is_part && result->part_count == 0))
         return true;

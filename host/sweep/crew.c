@@ -235,7 +235,7 @@ static void oversee(ps_crew *crew, ps_ticker ticker)
 
 bool ps_crew_work(ps_crew *crew, ps_planner planner, const ps_file *file, ps_ticker ticker, ps_error *error)
 {
-    pthread_t threads[2 * PS_MAX_DEVICES];
+    pthread_t threads[2 * PS_MAX_DEVICES] = {0};
     crew->planner = planner;
     crew->file = file;
     pthread_mutex_lock(&crew->mutex);

@@ -1,0 +1,13 @@
+/* Reads through the HDF5 library what pread cannot: text, and datasets that another program has compressed.
+ * Private to store/; call it between ps_hdf_enter and ps_hdf_leave. */
+#ifndef PS_DATASET_H
+#define PS_DATASET_H
+
+#include "store/hdf.h"
+
+hid_t ps_dataset_open(hid_t file, const char *name);
+
+/* Elements first .. first + count − 1 in C order, as ps_result_read gives them. */
+bool ps_dataset_read(hid_t dataset, ps_type type, uint64_t first, uint64_t count, double *values);
+
+#endif
