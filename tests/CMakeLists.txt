@@ -12,3 +12,10 @@ foreach(source IN LISTS unit_tests)
   endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Preloaded by the tests of kills and full disks, ahead of any sanitizer's runtime.
+add_library(faults MODULE faults/faults.c)
+target_compile_definitions(faults PRIVATE _GNU_SOURCE)
+target_compile_options(faults PRIVATE -fno-sanitize=all)
+target_link_options(faults PRIVATE -fno-sanitize=all)
+set_target_properties(faults PROPERTIES C_VISIBILITY_PRESET default)

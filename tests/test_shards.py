@@ -1,0 +1,116 @@
+"""--shard and merge."""
+
+import shutil
+import signal
+
+import h5py
+import numpy as np
+import pytest
+import xarray as xr
+from runs import RUN, STUDIES, TIMING, assert_result, faults, files, finished, save
+
+LISTED = {**TIMING, "cases": "list.csv", "parameters": {"wall": 0}, "record": {"trajectory": {"every": 0.5}}}
+SAMPLED = {**TIMING, "samples": {"count": 31}, "parameters": {"theta0": {"uniform": [0.1, 1]}, "wall": 0}}
+CONFIGS = {**STUDIES, "case list": LISTED, "samples": SAMPLED}
+
+
+def run_shards(cli, count, *arguments, prefix="p"):
+    names = [f"{prefix}{shard}.h5" for shard in range(count)]
+    for shard, name in enumerate(names):
+        cli(*RUN, "--shard", f"{shard}/{count}", "-o", name, *arguments)
+    return names
+
+
+@pytest.mark.parametrize("kind", CONFIGS)
+def test_five_merged_shards_give_the_bits_of_one_run(cli, sweep, tmp_path, kind):
+    (tmp_path / "list.csv").write_text("theta0,L\n" + "".join(f"0.{i},1.{i}\n" for i in range(1, 8)))
+    save(tmp_path, CONFIGS[kind])
+    expected = sweep(CONFIGS[kind])
+    parts = run_shards(cli, 5)
+    (tmp_path / "list.csv").unlink()
+    assert cli("merge", *reversed(parts), "-o", "c.h5").stdout.endswith("wrote c.h5\n")
+    assert_result(tmp_path / "c.h5", expected)
+    merged = xr.load_dataset(tmp_path / "c.h5")
+    assert merged.config == expected.config
+    assert merged.run_time > sum(xr.load_dataset(tmp_path / part).run_time for part in parts)
+
+
+def test_a_shard_exports_its_own_cases(cli, sweep_file, tmp_path):
+    save(tmp_path, TIMING)
+    header, *rows = cli("export", sweep_file(TIMING)).stdout.splitlines()
+    exported = [cli("export", part).stdout.splitlines() for part in run_shards(cli, 3)]
+    assert {lines[0] for lines in exported} == {header}
+    assert sorted(row for lines in exported for row in lines[1:]) == sorted(rows)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "of_case"),
+    [
+        (
+            {"theta0": {"from": 0, "to": 99_999, "step": 1}, "omega0": {"from": 0, "to": 99_999, "step": 1}},
+            lambda case: (case // 100_000, case % 100_000),
+        ),
+        ({"theta0": 0, "omega0": {"from": 0, "to": 9_999_999_999, "step": 1}}, lambda case: (0, case)),
+    ],
+    ids=["grid", "one axis"],
+)
+def test_a_shard_of_1e10_cases_is_right_and_small(cli, tmp_path, parameters, of_case):
+    """Without gravity one Euler step of 1 s is exact, and shows both parameters."""
+    solver = {"integrator": "euler", "dt": 1}
+    save(tmp_path, {"model": "pendulum", "t_end": 1, "parameters": {**parameters, "g": 0}, "solver": solver})
+    cli(*RUN, "--shard", "60000/65536")
+    share, larger = divmod(10**10, 65536)
+    cases = 60000 * share + min(60000, larger) + np.arange(share + (larger > 60000))
+    assert cases[0] > 2**32
+    shard = xr.load_dataset(tmp_path / "c.h5")
+    assert list(shard.part_cases) == [cases[0], cases.size]
+    theta0, omega0 = of_case(cases)
+    assert (shard.status == 1).all()
+    assert (shard.omega_end.values == omega0).all()
+    assert (shard.theta_end.values == theta0 + omega0).all()
+    assert (tmp_path / "c.h5").stat().st_size < 1.02 * shard.nbytes
+
+
+def test_merge_names_what_is_wrong_and_writes_nothing(cli, sweep_file, tmp_path):
+    save(tmp_path, TIMING)
+    parts = run_shards(cli, 5)
+    rest = parts[:4]
+    whole = sweep_file(TIMING)
+    cli(*RUN, "--shard", "4/5", "-o", "other.h5", "--set", "t_end=1")
+    cli(*RUN, "--shard", "4/6", "-o", "sixth.h5")
+    cli(*RUN, "--shard", "4/5", "-o", "late.h5", status=1, env=faults(batch=6, write=300))
+    shutil.copy(tmp_path / "p1.h5", tmp_path / "copy.h5")
+    with h5py.File(shutil.copy(tmp_path / "p4.h5", tmp_path / "old.h5"), "a") as file:
+        file.attrs.modify("numerics_version", 0)
+    before = files(tmp_path)
+    for given, cause in [
+        (["p1.h5"], "of 5 shards, these are missing: 0,2-4"),
+        ([*parts, "copy.h5"], "shard 1 is given twice: as copy.h5 and as p1.h5"),
+        ([*rest, "late.h5"], "late.h5 is unfinished"),
+        ([*rest, "late.h5.partial"], "late.h5.partial is unfinished"),
+        ([*rest, "other.h5"], "other.h5 is of another sweep: t_end: was 1, but is 2"),
+        ([*rest, "sixth.h5"], "sixth.h5 is one of 6 shards, but p0.h5 is one of 5"),
+        ([*rest, "old.h5"], "old.h5 has numerics version 0"),
+        ([*rest, whole], "is no shard"),
+        ([*rest, "c.yaml"], "not HDF5"),
+        ([*rest, "absent.h5"], "cannot open absent.h5"),
+    ]:
+        assert cause in cli("merge", *given, "-o", "c.h5", status=2).stderr
+    assert "give -o" in cli("merge", *parts, status=2).stderr
+    assert "cannot be the output" in cli("merge", *parts, "-o", "p2.h5", "--force", status=2).stderr
+    assert "--force replaces it" in cli("merge", *parts, "-o", whole, status=2).stderr
+    assert files(tmp_path) == before
+
+    cli(*RUN, "--shard", "4/5", "-o", "late.h5", "--resume")
+    cli("merge", *rest, "late.h5", "-o", "c.h5")
+    assert_result(tmp_path / "c.h5", xr.load_dataset(whole))
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGTERM, 75), (signal.SIGKILL, -signal.SIGKILL)])
+def test_a_merge_that_is_cut_off_goes_on(cli, sweep, tmp_path, sent, status):
+    save(tmp_path, TIMING)
+    merge = ("merge", *run_shards(cli, 5), "-o", "c.h5")
+    cli(*merge, status=status, env=faults(write=200, signal=sent, sync_ms=60))
+    assert finished(tmp_path / "c.h5.partial") > 0
+    cli(*merge)
+    assert_result(tmp_path / "c.h5", sweep(TIMING))
