@@ -10,16 +10,17 @@ import sys
 from .errors import PlotError
 from .options import parse_options
 
-REQUIREMENTS = ("numpy", "h5py", "matplotlib")
+REQUIREMENTS = {"numpy": "numpy", "h5py": "h5py", "matplotlib": "matplotlib", "yaml": "pyyaml"}  # on PyPI
 
 
 def check_requirements() -> None:
     missing = [name for name in REQUIREMENTS if importlib.util.find_spec(name) is None]
     if missing:
+        packages = " ".join(REQUIREMENTS[name] for name in missing)
         raise PlotError(
-            f"{sys.executable} lacks {', '.join(missing)}. Install with one of\n"
+            f"{sys.executable} lacks {packages}. Install with one of\n"
             f"  sudo apt-get install {' '.join(f'python3-{name}' for name in missing)}\n"
-            f"  {shlex.quote(sys.executable)} -m pip install {' '.join(missing)}"
+            f"  {shlex.quote(sys.executable)} -m pip install {packages}"
         )
 
 

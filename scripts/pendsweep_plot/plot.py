@@ -84,7 +84,7 @@ def unused_options(kind: str, options: Options) -> list[str]:
 def input_files(result: Result, options: Options) -> list[Path]:
     inputs = [result.path, *(split_source(source)[0] for source in options.overlay)]
     if "cases" in result.config:
-        cases = result.config["cases"]["file"].strip('"').encode().decode("unicode_escape")
+        cases = result.config["cases"]["file"]
         inputs += [Path(cases), result.path.parent / cases]
     return inputs + ([Path(options.style)] if options.style else [])
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import h5py
+import yaml
 
 from .errors import BadInput, unknown
 
@@ -39,20 +40,6 @@ def dimensions_of(name: str, dataset: Any) -> tuple[str, ...]:
     return tuple(axis[0].name.lstrip("/") for axis in dataset.dims)
 
 
-def read_config(text: str) -> dict[str, Any]:
-    """The stored config has one key a line and two levels, so it needs no YAML library. Values stay text."""
-    config: dict[str, Any] = {}
-    section: dict[str, str] = {}
-    for line in text.splitlines():
-        key, _, value = (part.strip() for part in line.partition(":"))
-        if line.startswith(" "):
-            section[key] = value
-        else:
-            section = {}
-            config[key] = value or section
-    return config
-
-
 class Result:
     def __init__(self, path: Path, file: Any) -> None:
         self.path = path
@@ -61,7 +48,7 @@ class Result:
         version = attribute(file, "format_version")
         if version != str(FORMAT_VERSION):
             raise BadInput(f"{path} has format version {version}; this pendsweep reads {FORMAT_VERSION}")
-        self.config = read_config(attribute(file, "config"))
+        self.config: dict[str, Any] = yaml.load(attribute(file, "config"), yaml.BaseLoader)  # all is text
         self.model: str = self.config["model"]
         self.is_partial = path.suffix == ".partial"
         self.datasets = {name: item for name, item in file.items() if isinstance(item, h5py.Dataset)}
@@ -72,7 +59,7 @@ class Result:
         self.physical_dims = tuple(d for d in self.case_dims if d not in self.solver_dims)
         inputs = {**self.config["solver"], **self.config["parameters"]}
         self.axes = [name for name in self.dims if name in self.sizes or self._is_listed(name)]
-        self.fixed = {k: v for k, v in inputs.items() if k not in self.axes}
+        self.fixed = {k: v for k, v in inputs.items() if isinstance(v, str) and k not in self.axes}
         self.variables = [n for n in self.dims if n not in self.axes and not n.startswith("signature_")]
 
     def _is_listed(self, name: str) -> bool:
@@ -146,6 +133,6 @@ def open_result(path: Path) -> Iterator[Result]:
     with file:
         try:
             result = Result(path, file)
-        except (KeyError, TypeError, RuntimeError, IndexError) as error:
+        except (KeyError, TypeError, RuntimeError, IndexError, yaml.YAMLError) as error:
             raise BadInput(f"{path} is damaged, or was rewritten by another program: {error!r}") from error
         yield result
