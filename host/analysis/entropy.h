@@ -1,4 +1,4 @@
-/* Basin entropy (Daza, Wagemakers, Georgeot, Guéry-Odelin and Sanjuán, Sci. Rep. 6, 31416, 2016). */
+/* Basin entropy: how uncertain the attractor is, given a start only to within a box. */
 #ifndef PS_ENTROPY_H
 #define PS_ENTROPY_H
 

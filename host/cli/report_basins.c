@@ -60,7 +60,7 @@ static void add_attractor(const basin_report *report, const char *number, const 
                    fixed_point(attractor->velocity_sum / (double)attractor->cases).text);
 }
 
-static void print_entropy(ps_entropy entropy)
+static void print_entropy(ps_entropy entropy, const ps_tally *tally)
 {
     if (isnan(entropy.basin))
         return;
@@ -69,7 +69,11 @@ static void print_entropy(ps_entropy entropy)
         printf(", boundary basin entropy %.4f", entropy.boundary);
     printf(" (over %s, in boxes of %d x %d starts)\n", entropy.over_winding ? "winding" : "attractors",
            PS_ENTROPY_BOX, PS_ENTROPY_BOX);
-    if (entropy.boundary > M_LN2)
+    /* A band of starts without an attractor adds a third colour to a smooth boundary. */
+    uint64_t strays = 0;
+    for (int i = 0; i < PS_STRAY_COUNT; i++)
+        strays += tally->strays[i];
+    if (entropy.boundary > M_LN2 && strays <= tally->cases / 100)
         puts("The boundary basin entropy is above ln 2: the boundary is fractal at this resolution.");
 }
 
@@ -96,7 +100,7 @@ static void print_map(const basin_report *report, const ps_basin_map *map)
             add_share(report->attractors, tally, tally->strays[i]);
         }
     cli_table_print(report->attractors, "`pendsweep report --csv` lists them all");
-    print_entropy(map->entropy);
+    print_entropy(map->entropy, tally);
 }
 
 static int behaviour_of(const ps_attractor *attractor)
@@ -180,10 +184,10 @@ static void print_totals(const basin_report *report, bool is_summary)
     if (!report->lists_maps || report->compares)
         putchar('\n');
     if (!report->lists_maps)
-        printf("Share of the cases by attractor, over %s of the parameters:\n",
-               cli_counted(report->maps_per_setting, "combination").text);
+        printf("Share of the cases by attractor, over %s of the parameters%s\n",
+               cli_counted(report->maps_per_setting, "combination").text, report->compares ? "," : ":");
     if (report->compares) {
-        printf("Share of the map that changes against ");
+        printf("%s of the map that changes against ", report->lists_maps ? "Share" : "and");
         cli_print_inputs(sweep, report->finest_case, refined_dims(sweep));
         puts(":");
     }
@@ -195,6 +199,8 @@ static void print_totals(const basin_report *report, bool is_summary)
     if (undecided > 0)
         printf("Undecided at t_end = %.6g s: %s (%s). Raise t_end to let them settle.\n", sweep->t_end,
                cli_counted(undecided, "case").text, cli_percent(undecided, report->cases).text);
+    if (undecided > 0 && sweep->has_wall && sweep->is_driven)
+        puts("With a wall, chaos is not recognised: it stays undecided at any t_end.");
     if (beyond > 0)
         printf("On attractors that the table has no room for: %s. Raise basin.max_attractors.\n",
                cli_counted(beyond, "case").text);
