@@ -21,7 +21,7 @@ if(PENDSWEEP_WERROR)
   add_compile_options(-Werror)
 endif()
 if(PENDSWEEP_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g1 -O1 -UNDEBUG)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
