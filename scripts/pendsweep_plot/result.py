@@ -35,7 +35,7 @@ def attribute(owner: Any, name: str) -> str:
 
 
 def dimensions_of(name: str, dataset: Any) -> tuple[str, ...]:
-    if dataset.is_scale:
+    if h5py.h5ds.is_scale(dataset.id):
         return (name,)
     return tuple(axis[0].name.lstrip("/") for axis in dataset.dims)
 
