@@ -6,6 +6,11 @@ set(PENDSWEEP_INTEGRATORS euler symplectic_euler rk4 dopri5 exact)
 # Models and integrators share signatures, of which each uses a part. Nothing reads the floating-point
 # exception flags, and saying so lets a comparison be vectorised.
 set(kernel_flags -Wno-unused-parameter -fno-trapping-math)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+  # Lanes join conditions with & and |, which do not branch.
+  list(APPEND kernel_flags -Wno-unknown-warning-option -Wno-bitwise-instead-of-logical
+    -Wno-bitwise-conditional-parentheses)
+endif()
 set(flags_avx2 -mavx2 -mfma)
 set(flags_avx512 -mavx512f -mavx512dq -mavx512vl -mfma -mprefer-vector-width=512)
 set(flags_CREW -O2 -fno-tree-vectorize)
