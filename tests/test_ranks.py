@@ -108,6 +108,16 @@ def test_bad_input_gets_one_message(mpirun, tmp_path):
     assert files(tmp_path) == ["c.yaml"]
 
 
+def test_a_rank_bound_to_one_core_of_several_is_told_so(tmp_path):
+    save(tmp_path, TIMING)
+    core = min(os.sched_getaffinity(0))
+    command = ["taskset", "--cpu-list", str(core), PROGRAM, "run", "c.yaml", "--backend", "openmp"]
+    env = {**os.environ, "OMPI_COMM_WORLD_SIZE": "1", "OMPI_COMM_WORLD_LOCAL_SIZE": "1"}
+    notes = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True).stderr
+    assert "1 thread\n" in notes
+    assert ("--bind-to none" in notes) == (os.cpu_count() > 1)
+
+
 def test_the_program_needs_mpi_only_under_a_launcher(tmp_path):
     assert "libmpi" not in subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=True).stdout
     save(tmp_path, TIMING)

@@ -52,7 +52,7 @@ static bool run_sweep(const cli_arguments *arguments, const ps_sweep *sweep, ps_
 {
     cli_display display;
     cli_display_open(&display, cli_given(arguments, "--quiet") || !leads(options.link), &options);
-    const char *advice = options.link ? cli_binding_advice(options.link) : NULL;
+    const char *advice = options.device.threads ? NULL : cli_binding_advice();
     if (advice)
         options.note(options.context, advice);
     cli_hold_signals();

@@ -76,13 +76,14 @@ bool cli_join_ranks(ps_link *link, ps_error *error)
         launched);
 }
 
-const char *cli_binding_advice(const ps_link *link)
+const char *cli_binding_advice(void)
 {
     cpu_set_t allowed;
-    if (!getenv("OMPI_COMM_WORLD_SIZE") || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    const char *local_ranks = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    if (!local_ranks || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return NULL;
     int own = CPU_COUNT(&allowed);
-    return own <= THREADS_OF_A_CORE && own * link->local_ranks < sysconf(_SC_NPROCESSORS_ONLN)
+    return own <= THREADS_OF_A_CORE && own * strtol(local_ranks, NULL, 10) < sysconf(_SC_NPROCESSORS_ONLN)
                ? "each rank is bound to one core while others idle; `mpirun --bind-to none` frees them"
                : NULL;
 }

@@ -9,6 +9,6 @@
 bool cli_join_ranks(ps_link *link, ps_error *error);
 
 /* Advice if the launcher has tied this rank to one core while others idle; else NULL. */
-const char *cli_binding_advice(const ps_link *link);
+const char *cli_binding_advice(void);
 
 #endif

@@ -98,27 +98,6 @@ static bool find_finished(ps_output *output, const ps_sweep *sweep, const ps_lab
     return output->is_finished;
 }
 
-bool ps_output_claim(ps_output *output, const ps_sweep *sweep, const ps_label *label, ps_error *error)
-{
-    if (!check_name(output->path, error) || !ps_lock_take(&output->lock, output->path, error))
-        return false;
-    ps_partial_path(output->path, output->partial);
-    bool has_final = exists(output->path), has_partial = exists(output->partial);
-    if (has_final && output->resume && !(has_partial && output->force) &&
-        find_finished(output, sweep, label, error))
-        return true;
-    if (has_final && !output->force)
-        return output->resume ? ps_fail(error, PS_BAD_INPUT, "cannot resume: %s", error->message)
-                              : ps_fail(error, PS_BAD_INPUT, "%s exists; --force replaces it", output->path);
-    if (has_partial && output->resume) {
-        output->file = open_same(output->partial, sweep, label, PS_UPDATE, error);
-        return output->file || ps_fail(error, PS_BAD_INPUT, "cannot resume: %s", error->message);
-    }
-    return !has_partial || output->force ||
-           ps_fail(error, PS_BAD_INPUT, "%s is an unfinished run; --resume continues it, --force starts anew",
-                   output->partial);
-}
-
 /* The partial file is sparse: what it has taken already is not needed again. */
 static bool check_space(const ps_output *output, uint64_t size, ps_error *error)
 {
@@ -135,13 +114,36 @@ static bool check_space(const ps_output *output, uint64_t size, ps_error *error)
                    taken ? "" : "; `record.variables` stores less");
 }
 
+bool ps_output_claim(ps_output *output, const ps_sweep *sweep, const ps_label *label, ps_error *error)
+{
+    if (!check_name(output->path, error) || !ps_lock_take(&output->lock, output->path, error))
+        return false;
+    ps_partial_path(output->path, output->partial);
+    bool has_final = exists(output->path), has_partial = exists(output->partial);
+    if (has_final && output->resume && !(has_partial && output->force) &&
+        find_finished(output, sweep, label, error))
+        return true;
+    if (has_final && !output->force)
+        return output->resume ? ps_fail(error, PS_BAD_INPUT, "cannot resume: %s", error->message)
+                              : ps_fail(error, PS_BAD_INPUT, "%s exists; --force replaces it", output->path);
+    if (has_partial && output->resume) {
+        output->file = open_same(output->partial, sweep, label, PS_UPDATE, error);
+        return output->file || ps_fail(error, PS_BAD_INPUT, "cannot resume: %s", error->message);
+    }
+    if (has_partial && !output->force)
+        return ps_fail(error, PS_BAD_INPUT,
+                       "%s is an unfinished run; --resume continues it, --force starts anew",
+                       output->partial);
+    return check_space(output, ps_file_size(sweep, label), error);
+}
+
 bool ps_output_begin(ps_output *output, const ps_sweep *sweep, const ps_label *label, ps_watch watch,
                      ps_error *error)
 {
-    uint64_t size = ps_file_size(sweep, label);
     if (output->file)
-        return ps_parts_join(output->file, watch, error) && check_space(output, size, error);
-    if (!check_space(output, size, error) || !ps_parts_discard(output->partial, error))
+        return ps_parts_join(output->file, watch, error) &&
+               check_space(output, ps_file_size(sweep, label), error);
+    if (!ps_parts_discard(output->partial, error))
         return false;
     unlink(output->partial); /* of a run that --force gives up */
     output->file = ps_file_create(output->partial, sweep, label, watch, error);

@@ -17,11 +17,12 @@ typedef struct {
 
 void ps_partial_path(const char *path, char partial[PATH_MAX]);
 
-/* Locks the output and opens what can be resumed. It changes no result. Release it even on failure. */
+/* Locks the output, and opens what can be resumed or checks that a new result fits on the disk. It changes no
+ * result. Release it even on failure. */
 bool ps_output_claim(ps_output *output, const ps_sweep *sweep, const ps_label *label, ps_error *error);
 
-/* Creates the partial file, unless one is being resumed; then joins the parts that a cluster run left.
- * Refuses a result that does not fit on the disk. */
+/* Creates the partial file; or joins into the resumed one the parts that a cluster run left, and checks that
+ * the rest fits. */
 bool ps_output_begin(ps_output *output, const ps_sweep *sweep, const ps_label *label, ps_watch watch,
                      ps_error *error);
 

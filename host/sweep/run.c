@@ -87,14 +87,6 @@ static bool claim_output(run *r, ps_error *error)
     return !r->output.is_finished || ps_fail(error, PS_SUCCESS, "finished");
 }
 
-static bool open_devices(run *r, ps_error *error)
-{
-    if (!choose_devices(r->sweep, r->options, &r->plan, error))
-        return false;
-    r->crew = ps_crew_open(r->sweep, &r->plan.devices, error);
-    return r->crew != NULL;
-}
-
 static void announce(const run *r)
 {
     const ps_monitor *monitor = &r->monitor;
@@ -108,8 +100,15 @@ static void announce(const run *r)
     if (r->output.lock.is_local)
         ps_monitor_note(monitor,
                         "this file system has no locks: a second run on another node goes unnoticed");
-    if (monitor->resumed > 0)
-        ps_monitor_note(monitor, "resuming: %" PRIu64 " cases are done", monitor->resumed);
+}
+
+static bool open_devices(run *r, ps_error *error)
+{
+    if (!choose_devices(r->sweep, r->options, &r->plan, error))
+        return false;
+    announce(r); /* first, as building OpenCL kernels takes a while */
+    r->crew = ps_crew_open(r->sweep, &r->plan.devices, error);
+    return r->crew != NULL;
 }
 
 static bool begin_output(run *r, ps_error *error)
@@ -123,7 +122,8 @@ static bool begin_output(run *r, ps_error *error)
         return false;
     r->work = (ps_piece){range, census.counts[PS_PENDING]};
     ps_monitor_begin_work(&r->monitor, ps_range_cases(range) - r->work.pending, ps_range_cases(range));
-    announce(r);
+    if (r->monitor.resumed > 0)
+        ps_monitor_note(&r->monitor, "resuming: %" PRIu64 " cases are done", r->monitor.resumed);
     return true;
 }
 
