@@ -170,9 +170,14 @@ def test_what_is_no_result_is_refused(plot, sweep_file, tmp_path):
         assert cause in plot(name, status=2).err
 
 
+def test_shard_is_sent_to_merge(plot, sweep_file):
+    assert "pendsweep merge" in plot(sweep_file(TIMING, "--shard", "1/2"), status=2).err
+
+
 def test_pending_cases_of_a_partial_file_are_not_drawn_as_zero(plot, sweep_file, tmp_path):
     shutil.move(sweep_file(TIMING), tmp_path / "run.h5.partial")
     with h5py.File(tmp_path / "run.h5.partial", "r+") as file:
+        file.attrs["complete"] = 0
         file["status"][:, :, 6:] = file["max_timing_error"][:, :, 6:] = 0
     plot("run.h5", "map", "--data", "map.csv")
     values = np.array([float(row["max_timing_error [s]"]) for row in read_table(tmp_path / "map.csv")])

@@ -24,7 +24,7 @@ COLOURS = (
     *("#332288", "#882255", "#999933", "#117733", "#DDCC77", "#AA4499", "#44AA99", "#CC6677", "#88CCEE"),
 )
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
-MARKERS = "osD^vP"
+MARKERS = "osDPph"  # no triangles or crosses: they mark what is off the scale
 GREY = "#909090"
 
 PAPER: dict[Any, Any] = {

@@ -40,4 +40,5 @@ def mark_off_scale(sheet: Sheet, axes: Axes, x: Array, y: Array, colour: Any) ->
 def say_if_empty(axes: Axes, text: str = "no value to draw") -> None:
     if not np.isfinite(axes.dataLim.intervaly).all():
         axes.text(0.5, 0.5, text, transform=axes.transAxes, ha="center", va="center", fontsize="small")
+        axes.grid(False, axis="y")
         axes.tick_params(axis="y", which="both", left=False, labelleft=False)

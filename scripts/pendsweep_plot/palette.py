@@ -11,12 +11,15 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import BoundaryNorm, ListedColormap, LogNorm, Normalize, to_rgba
 from matplotlib.patches import Patch
 
-from .layout import GREY, ink
+from .layout import COLOURS, GREY, ink
 from .sheet import Sheet
 from .view import Array
 
 MOST_LEVELS = 16
 INFINITE = "#FF7FD0"
+PERIODS = ((1, 1), (2, 2), (3, 3), (4, 4), (5, 8), (9, 16), (17, 32))
+# Blue, yellow and red first: fractal neighbours then differ in lightness as well as in hue.
+SHADES = tuple(dict.fromkeys((COLOURS[0], COLOURS[6], COLOURS[5], COLOURS[4], *COLOURS)))
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,10 @@ def paint_classes(sheet: Sheet, swatches: list[Swatch]) -> Array:
 
 
 def continuous_scale(finite: Array) -> ScalarMappable:
-    """Logarithmic over more than three decades, centred on 0 when both signs matter."""
+    """Logarithmic over more than two decades, centred on 0 when both signs matter."""
     low, high = float(finite.min()), float(finite.max())
     positive = finite[finite > 0]
-    if low >= 0 and positive.size and np.median(positive) < high / 30 and positive.min() < high / 1e3:
+    if low >= 0 and positive.size and np.median(positive) < high / 10 and positive.min() < high / 100:
         return ScalarMappable(LogNorm(positive.min(), high))
     if min(-low, high) > 1e-6 * (high - low):
         return ScalarMappable(Normalize(-max(-low, high), max(-low, high)), "RdBu_r")
@@ -51,16 +54,26 @@ def continuous_scale(finite: Array) -> ScalarMappable:
     return ScalarMappable(Normalize(low - margin, high + margin))
 
 
+def period_swatches(periods: Array) -> list[Swatch]:
+    """On a ramp up to 32, the common periods would all look alike."""
+    labels = (f"period {low}" + (f" to {high}" if high > low else "") for low, high in PERIODS)
+    chosen = ((periods >= low) & (periods <= high) for low, high in PERIODS)
+    return list(map(Swatch, labels, SHADES, chosen))
+
+
 def paint(sheet: Sheet, axes: Any, values: Array, name: str, missing: str = "no value (NaN)") -> Array:
     """Returns RGBA bytes for the values, and adds the colour bar that reads them."""
     finite, label = values[np.isfinite(values)], sheet.quantity(name).label
     swatches = [Swatch(missing, GREY, np.isnan(values)), Swatch("infinite", INFINITE, np.isinf(values))]
+    if name == "period":
+        return paint_classes(sheet, period_swatches(values) + swatches)
     if not finite.size:
         sheet.subject.append(label)
         return paint_classes(sheet, swatches)
-    is_count = name in ("winding", "period") or sheet.result.datasets[name].dtype.kind == "i"
+    is_count = name == "winding" or sheet.result.datasets[name].dtype.kind == "i"
     if is_count and len(levels := np.unique(finite)) <= MOST_LEVELS:
-        colours = mpl.colormaps[mpl.rcParams["image.cmap"]](np.linspace(0, 1, len(levels)))
+        ramp = "RdYlBu_r" if levels[0] < 0 < levels[-1] else mpl.rcParams["image.cmap"]
+        colours = mpl.colormaps[ramp](np.linspace(0, 1, len(levels)))
         steps = BoundaryNorm(np.arange(len(levels) + 1) - 0.5, len(levels))
         scale = ScalarMappable(steps, ListedColormap(colours))
         bar = sheet.figure.colorbar(scale, ax=axes, label=label)

@@ -50,7 +50,9 @@ class Result:
             raise BadInput(f"{path} has format version {version}; this pendsweep reads {FORMAT_VERSION}")
         self.config: dict[str, Any] = yaml.load(attribute(file, "config"), yaml.BaseLoader)  # all is text
         self.model: str = self.config["model"]
-        self.is_partial = path.suffix == ".partial"
+        if "part_cases" in file.attrs:
+            raise BadInput(f"{path} is one part of a sweep: join the parts with `pendsweep merge` first")
+        self.is_partial = attribute(file, "complete") != "1"
         self.datasets = {name: item for name, item in file.items() if isinstance(item, h5py.Dataset)}
         self.dims = {name: dimensions_of(name, dataset) for name, dataset in self.datasets.items()}
         self.sizes = {name: len(self.datasets[name]) for name, dims in self.dims.items() if dims == (name,)}
@@ -58,9 +60,10 @@ class Result:
         self.solver_dims = tuple(d for d in self.case_dims if d in self.config["solver"])
         self.physical_dims = tuple(d for d in self.case_dims if d not in self.solver_dims)
         inputs = {**self.config["solver"], **self.config["parameters"]}
-        self.axes = [name for name in self.dims if name in self.sizes or self._is_listed(name)]
+        names = (name for name in {**inputs, **self.dims} if name in self)  # in the config's order
+        self.axes = [name for name in names if name in self.sizes or self._is_listed(name)]
         self.fixed = {k: v for k, v in inputs.items() if isinstance(v, str) and k not in self.axes}
-        self.variables = [n for n in self.dims if n not in self.axes and not n.startswith("signature_")]
+        self.variables = [n for n in self.config["record"]["variables"] if not n.startswith("signature_")]
 
     def _is_listed(self, name: str) -> bool:
         """True for a parameter that samples or a case list give, case by case."""

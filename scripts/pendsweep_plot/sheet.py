@@ -29,7 +29,7 @@ class Sheet:
     def __init__(self, result: Result, options: Options) -> None:
         self.result = result
         self.options = options
-        self.figure = Figure()
+        self.figure = Figure(layout="constrained")
         self.canvas = FigureCanvasAgg(self.figure)
         self.legend: dict[str, Artist] = {}
         self.subject: list[str] = []  # the caption's first line: what all of the figure has in common
@@ -50,7 +50,7 @@ class Sheet:
 
     def head(self, axes: Any, title: str, handles: Sequence[Artist], labels: Sequence[str]) -> None:
         """A legend of one panel's own, in a row above it."""
-        tight = {"handlelength": 0.8, "handletextpad": 0.3, "columnspacing": 0.7, "borderaxespad": 0}
+        tight = {"handlelength": 0.8, "handletextpad": 0.3, "columnspacing": 0.7, "borderaxespad": 0.15}
         row = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncol": len(labels), "labelspacing": 0.2}
         axes.legend(handles, labels, title=title, title_fontsize="small", **tight, **row)
 
@@ -108,7 +108,13 @@ class Sheet:
         held = [dim for dim in (*result.case_dims, *inner) if view.size(dim) == 1]
         if "case" in held:
             held += [name for name in result.axes if result.dims[name] == ("case",) and name != "case"]
-        self.subject.insert(0, self.describe(view, solver + held))
+        texts = [
+            (name, self.describe(view, [name]))
+            for name in sorted(solver + held, key=lambda name: (name != "integrator", name != "events"))
+        ]
+        self.subject[:0] = [
+            f"{name}: {text}" if name in ("integrator", "events") else text for name, text in texts
+        ]
         counts = view.count_statuses()
         others = [f"{n:,} {STATUS_NAMES[status]}" for status, n in enumerate(counts) if n and status != OK]
         if others:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import BadInput
-from ..layout import COLOURS, GREY, colour
-from ..palette import Swatch, lay_over, paint, paint_classes
+from ..layout import GREY
+from ..palette import SHADES, Swatch, lay_over, paint, paint_classes
 from ..plane import Plane, choose_axes
 from ..sheet import Sheet
 from ..view import Array, View
@@ -18,6 +18,7 @@ from .maps import paint_variable, varying_axes
 VARIABLES = ("attractor", "winding", "settle_time", "period", "mean_velocity")
 UNDECIDED, BEYOND_TABLE = -1, -2
 MARKERS = {"rest": "o", "rotation": ">", "periodic": "D", "chaotic": "*"}
+POINTS = {"rest": "point of rest", "rotation": "a point of the rotation"}
 MOST_TURNS = 40
 
 
@@ -38,12 +39,12 @@ def attractors(view: View) -> list[View]:
 def describe(row: View) -> str:
     kind, period = row.value("attractor_kind"), row.value("attractor_period")
     what = f"period {period:.0f}" if kind == "periodic" else kind
-    return f"{row.value('attractor_id')}: {what}, {100 * row.value('attractor_fraction'):.3g}%"
+    return f"{row.value('attractor_id')}: {what}, {100 * row.value('attractor_fraction'):.1f}%"
 
 
 def paint_attractors(sheet: Sheet, numbers: Array, rows: list[View]) -> Array:
-    labels = {row.value("attractor_id"): describe(row) for row in rows[: len(COLOURS)]}
-    swatches = [Swatch(label, colour(number), numbers == number) for number, label in labels.items()]
+    labels = {row.value("attractor_id"): describe(row) for row in rows[: len(SHADES)]}
+    swatches = [Swatch(label, SHADES[number], numbers == number) for number, label in labels.items()]
     others = (numbers >= 0) & ~np.isin(numbers, list(labels))
     swatches.append(Swatch("further attractors", "white", others | (numbers == BEYOND_TABLE)))
     swatches.append(Swatch("undecided", "black", numbers == UNDECIDED))
@@ -57,7 +58,7 @@ def mark_attractors(sheet: Sheet, axes: Any, names: list[str], rows: list[View],
     angle, speed = sheet.quantity("theta0"), sheet.quantity("omega0")
     limits = dict(zip(names, (axes.get_xlim(), axes.get_ylim())))
     low, high = (limit / angle.factor for limit in limits["theta0"])
-    for row in rows[: len(COLOURS)]:
+    for row in rows[: len(SHADES)]:
         theta, omega = row.value("attractor_theta"), row.value("attractor_omega") * speed.factor
         if not (math.isfinite(theta) and limits["omega0"][0] <= omega <= limits["omega0"][1]):
             continue
@@ -69,7 +70,7 @@ def mark_attractors(sheet: Sheet, axes: Any, names: list[str], rows: list[View],
             point = {"theta0": (theta + turn * math.tau) * angle.factor, "omega0": omega}
             x, y = (point[name] for name in names)
             axes.plot(x, y, **style, gid="attractor", scalex=False, scaley=False)
-            sheet.key("point of rest" if kind == "rest" else f"a point of a {kind} orbit", **style)
+            sheet.key(POINTS.get(kind, f"a point of a {kind} orbit"), **style)
             if numbered:
                 tag = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0}
                 text = {"textcoords": "offset points", "fontsize": "small", "color": "black", "bbox": tag}

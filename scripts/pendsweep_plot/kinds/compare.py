@@ -123,7 +123,7 @@ def draw_errors(sheet: Sheet, axes: Any, runs: list[Run]) -> None:
         error = np.where(run.error > SMALLEST_ERROR, run.error, np.nan)
         axes.plot(clock.show(run.time), error, gid=f"error {run.label}", **run.style)
     if any((run.error[1:] <= SMALLEST_ERROR).any() for run in runs):
-        sheet.remarks.append("an error of 0 leaves a gap")
+        sheet.remarks.append("errors of exactly 0 are not drawn")
     label = rf"$|{symbol} - {symbol}_\mathrm{{ref}}|\ /\ \max|{symbol}_\mathrm{{ref}}|$"
     axes.set(xlabel=clock.label, ylabel=label)
     axes.grid(True)

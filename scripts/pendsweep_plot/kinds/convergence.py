@@ -89,7 +89,7 @@ def remark_unbounded(sheet: Sheet, name: str, curves: list[Curve]) -> None:
     count = sum(int(curve.unbounded.sum()) for curve in curves)
     if count:
         cause = "missed a contact or failed" if name == "max_timing_error" else "failed"
-        remark = f"{count:,} that {cause} rank as infinite"
+        remark = f"cases that {cause} ({count:,}) rank as infinite"
         sheet.remarks += [remark] if remark not in sheet.remarks else []
 
 
@@ -112,7 +112,8 @@ def series_style(view: View, dims: list[str]) -> dict[str, Any]:
     """Colour and marker follow the first dimension, dashes the last, the same in every selection."""
     first, last = (int(view.picks[dims[i]][0]) if dims else 0 for i in (0, -1))
     dashes = DASHES[last % len(DASHES)] if len(dims) > 1 else "-"
-    return {"color": colour(first), "marker": MARKERS[first % len(MARKERS)], "linestyle": dashes}
+    size = 5 if dims and first == 0 else 3.3  # the first still shows where the next lies on it
+    return {"color": colour(first), "marker": MARKERS[first % len(MARKERS)], "ms": size, "linestyle": dashes}
 
 
 def draw_band(sheet: Sheet, axes: Axes, x: Array, curve: Curve, shade: Any) -> None:
@@ -159,8 +160,13 @@ def draw_panel(sheet: Sheet, axes: Axes, view: View, step: str, name: str, dims:
         counts = {"cases": curve.cases, "unbounded": curve.unbounded, "order": order, "fitted": fitted * 1}
         columns = {along.column: x, "variable": error.column, **curve.columns, **counts}
         sheet.record(series, [dim for dim in view.result.solver_dims if series.size(dim) == 1], columns)
-    say_if_empty(axes)
+    say_if_empty(
+        axes, "exactly 0" if all((c.columns["worst"] == 0).all() for c, _ in bands) else "no finite value"
+    )
     axes.autoscale_view()
+    low, high = np.log10(axes.get_ylim())
+    if high - low < 2:  # so that two ticks have a label
+        axes.set_ylim(10 ** np.floor(low), 10 ** np.ceil(high))
     if is_spread:
         fill_bands(axes, x, bands)
     if orders:
@@ -185,7 +191,7 @@ def draw_convergence(sheet: Sheet, view: View) -> None:
     for series in view.each(dims[:1]) if dims else ():
         sheet.key(sheet.describe(series, dims[:1]), **series_style(series, dims[:1]))
     if len(facets) > 1:
-        sheet.resize(1 + 2 * len(facets), 0.6 + 2.4 * len(names))
+        sheet.resize(0.8 + 2.4 * len(facets), 0.6 + 2.4 * len(names))
         grid = sheet.figure.subplots(len(names), len(facets), squeeze=False, sharex=True)
     else:
         sheet.resize(0.7 + 2.9 * len(names), 3.1)
@@ -198,7 +204,7 @@ def draw_convergence(sheet: Sheet, view: View) -> None:
                 axes.set_xlabel(sheet.quantity(step).label)
             if len(facets) > 1 and name == names[0]:
                 axes.set_title(
-                    sheet.describe(facet, dims[1:]), fontweight="bold", pad=3.2 * mpl.rcParams["font.size"]
+                    sheet.describe(facet, dims[1:]), fontweight="bold", pad=3.4 * mpl.rcParams["font.size"]
                 )
         row[0].set_ylabel(sheet.quantity(name).label)
         remark_unbounded(sheet, name, curves)

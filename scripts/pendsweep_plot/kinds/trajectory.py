@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 import numpy as np
+from matplotlib.transforms import Affine2D
 
 from ..layout import DASHES, GREY, colour, ink
 from ..marks import say_if_empty
@@ -15,6 +16,7 @@ from ..view import Array, View
 from .bifurcation import dots, thin_cloud
 
 MOST_CURVES = 8
+LANE = 1.6  # distance between the contact flags of two cases
 MOST_ORBITS = 144
 MOST_SAMPLES = 200_000
 RECORD_MOTION = (
@@ -67,17 +69,25 @@ def styled_cases(sheet: Sheet, view: View) -> list[tuple[View, dict[str, Any]]]:
     return list(zip(cases, styles))
 
 
-def draw_contacts(sheet: Sheet, axes: Any, case: View, shade: Any) -> None:
-    """The flag is sampled, so it misses a contact that takes no time; the stored times do not."""
+def draw_contacts(sheet: Sheet, axes: Any, case: View, shade: Any, lane: int) -> None:
+    """Each case has a lane. The sampled flag misses a contact that takes no time; the stored times do not."""
+    look = {"color": shade, "transform": Affine2D().translate(0, -LANE * lane) + axes.transData}
+    time, flag = (over_time(sheet, case, name) for name in ("time", "in_contact"))
+    axes.plot(time, flag, drawstyle="steps-post", linewidth=0.9, gid="in_contact", **look)
+    axes.set(
+        ylim=(-0.3 - LANE * lane, 1.4),
+        yticks=() if lane else (0, 1),
+        yticklabels=() if lane else ("no", "yes"),
+    )
     if "contact_time" in case.result:
         times = sheet.quantity("time").show(case.numbers("contact_time", "contact"))
         times = times[np.isfinite(times)]
-        axes.vlines(times, 0, 1, color=shade, linewidth=0.6)
-        axes.plot(times, np.ones_like(times), "o", color=shade, markersize=2.5, gid="contact_time")
+        axes.vlines(times, 0, 1, linewidth=0.6, **look)
+        axes.plot(times, np.ones_like(times), "o", markersize=2.5, gid="contact_time", **look)
         if len(times):
             sheet.key("stored contact", marker="o", color=ink(), markersize=2.5, linestyle="none")
         remark = f"the first {case.size('contact')} contacts of a case are stored"
-        if case.value("contact_count") > len(times) and remark not in sheet.remarks:
+        if case.value("contact_count") > case.size("contact") and remark not in sheet.remarks:
             sheet.remarks.append(remark)
 
 
@@ -90,25 +100,23 @@ def draw_trajectory(sheet: Sheet, view: View) -> None:
     view = sheet.few(view, MOST_CURVES)
     sheet.caption(view)
     view = sheet.thin(view, "time", MOST_SAMPLES)
-    heights = [0.45 if name == "in_contact" else 1 for name in names]
+    heights = [0.25 + 0.13 * view.size(*result.case_dims) if name == "in_contact" else 1 for name in names]
     sheet.resize(6, max(2.6, 0.8 + 1.35 * sum(heights)))
     panels = sheet.figure.subplots(len(names), squeeze=False, sharex=True, height_ratios=heights)[:, 0]
     time = over_time(sheet, view, "time")
-    for case, style in styled_cases(sheet, view):
+    for lane, (case, style) in enumerate(styled_cases(sheet, view)):
         record_motion(sheet, case, view.free(result.case_dims), names)
         for name, axes in zip(names, panels):
-            steps = "steps-post" if name == "in_contact" else "default"
-            axes.plot(time, over_time(sheet, case, name), drawstyle=steps, gid=name, **style)
             if name == "in_contact":
-                draw_contacts(sheet, axes, case, style["color"])
+                draw_contacts(sheet, axes, case, style["color"], lane)
+            else:
+                axes.plot(time, over_time(sheet, case, name), gid=name, **style)
     for name, axes in zip(names, panels):
         say_if_empty(axes)
         draw_wall(sheet, view, axes.axhline, name)
         axes.set_ylabel(sheet.quantity(name).label)
         axes.grid(True)
         axes.margins(x=0)
-        if name == "in_contact":
-            axes.set(ylim=(-0.2, 1.2), yticks=(0, 1), yticklabels=("no", "yes"))
     panels[-1].set_xlabel(sheet.quantity("time").label)
     sheet.figure.align_ylabels()
 
@@ -129,8 +137,8 @@ def draw_orbits(sheet: Sheet, view: View, axes: Any, names: list[str]) -> None:
         record_motion(sheet, case, view.free(result.case_dims), names)
         x, y = (over_time(sheet, case, name) for name in names)
         axes.plot(x, y, gid="orbit", **style)
-        axes.plot(x[:1], y[:1], "o", color=style["color"], markersize=2 + 2 * style.get("linewidth", 1))
-    sheet.key("start", marker="o", color=ink(), linestyle="none")
+        axes.plot(x[:1], y[:1], "o", color=ink(), markersize=2.5, zorder=3)
+    sheet.key("start", marker="o", color=ink(), markersize=2.5, linestyle="none")
     say_if_empty(axes)
     draw_wall(sheet, view, axes.axvline, names[0])
     draw_wall(sheet, view, axes.axhline, names[1])
