@@ -1,6 +1,9 @@
 #include "sweep/batch.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+#include "config/series.h"
 
 static uint64_t smaller(uint64_t a, uint64_t b)
 {
@@ -70,11 +73,18 @@ static ps_source add_constant(ps_batch *batch, double value)
     return (ps_source){.offset = (ps_int)batch->table_count++, .stride = 1, .count = 1};
 }
 
+/* A normal draw can leave its parameter's domain. Kernels call a case with an infinite parameter invalid. */
+static double screen(const ps_input *input, double value)
+{
+    bool is_allowed = isnan(value) ? input->dimension < 0 : !ps_domain_violation(input->field, value);
+    return is_allowed ? value : INFINITY;
+}
+
 /* Tabulates the values that the numbers from `first` touch, in the order in which they do. */
 static ps_source add_stretch(ps_batch *batch, const ps_input *input, uint64_t first, uint64_t count)
 {
     if (input->dimension < 0)
-        return add_constant(batch, input->value);
+        return add_constant(batch, screen(input, input->value));
     const ps_dimension *dimension = &batch->sweep->dimensions[input->dimension];
     uint64_t skip = first % dimension->stride, start = first / dimension->stride % dimension->length;
     uint64_t length = smaller((skip + count - 1) / dimension->stride + 1, dimension->length);
@@ -83,6 +93,8 @@ static ps_source add_stretch(ps_batch *batch, const ps_input *input, uint64_t fi
     ps_input_values(input, start, before_wrap, values);
     if (length > before_wrap)
         ps_input_values(input, 0, length - before_wrap, values + before_wrap);
+    for (uint64_t i = 0; i < length; i++)
+        values[i] = screen(input, values[i]);
     ps_source source = {(ps_int)batch->table_count, (ps_int)skip, (ps_int)dimension->stride, (ps_int)length};
     batch->table_count += length;
     return source;

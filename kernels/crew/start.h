@@ -5,16 +5,20 @@ PS_INLINE double read_setting(ps_pass pass, int setting, ps_int index)
     return read_input(pass, &pass.job->settings[setting], index);
 }
 
-PS_INLINE void read_case(ps_pass pass, PS_GLOBAL ps_case *c, ps_int number)
+/* False when the host marked a parameter as outside its domain, by making it infinite. */
+PS_INLINE bool read_case(ps_pass pass, PS_GLOBAL ps_case *c, ps_int number)
 {
     ps_int setting = (unsigned)number / (unsigned)pass.job->physical_count;
     c->number = number;
     c->physical = number - setting * pass.job->physical_count;
 
     double p[PS_MODEL_PARAMETERS];
+    bool is_allowed = true;
     PS_UNROLL
-    for (int i = 0; i < PS_MODEL_PARAMETERS; i++)
+    for (int i = 0; i < PS_MODEL_PARAMETERS; i++) {
         p[i] = read_input(pass, &pass.job->parameters[i], c->physical);
+        is_allowed &= p[i] != PS_INFINITY;
+    }
     c->model = model_make(p);
     c->wall = model_wall(p);
     c->has_wall = !ps_is_nan(c->wall.position);
@@ -31,6 +35,7 @@ PS_INLINE void read_case(ps_pass pass, PS_GLOBAL ps_case *c, ps_int number)
     c->atol = read_setting(pass, PS_SET_ATOL, setting);
     c->event_tol = read_setting(pass, PS_SET_EVENT_TOL, setting);
     c->rest_speed = read_setting(pass, PS_SET_REST_SPEED, setting);
+    return is_allowed;
 }
 
 /* Steps are counted in doubles, which are whole up to 2^53. */
@@ -55,7 +60,7 @@ PS_INLINE void start_on_wall(ps_pass pass, PS_GLOBAL ps_case *c)
 
 PS_FUNCTION void start_case(ps_pass pass, PS_GLOBAL ps_case *c, ps_int number)
 {
-    read_case(pass, c, number);
+    bool is_allowed = read_case(pass, c, number);
     ps_contacts none = {.last_time = PS_NAN, .rest_time = PS_NAN, .deepest = c->wall.position};
     c->contacts = none;
     c->status = PS_OK;
@@ -71,7 +76,7 @@ PS_FUNCTION void start_case(ps_pass pass, PS_GLOBAL ps_case *c, ps_int number)
     c->max_steps =
         pass.job->max_steps > 0 ? pass.job->max_steps : ps_max(10 * c->grid.count * c->substeps, 1e6);
 
-    if (!is_valid(c)) {
+    if (!is_allowed || !is_valid(c)) {
         raise_status(c, PS_INVALID);
     } else if (!is_sound(c->body.at)) {
         raise_status(c, PS_DIVERGED);
