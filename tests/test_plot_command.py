@@ -34,7 +34,7 @@ def test_program_draws_without_a_display_and_writes_the_numbers(cli, sweep_file,
     )
     assert done.stdout.split() == ["sweep0_map.png", "map.csv"]
     assert imread(tmp_path / "sweep0_map.png").shape[:2] == (800, 1000)
-    errors = xr.load_dataset(path).max_timing_error.sel(dt=1e-3, integrator="exact")
+    errors = xr.load_dataset(path).max_timing_error.sel(dt=1e-3, integrator="exact").sortby("L")
     rows = read_table(tmp_path / "map.csv")
     assert len(rows) == errors.size
     for row in rows:

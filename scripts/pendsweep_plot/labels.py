@@ -53,6 +53,8 @@ SHORT_NAMES = {
     "time": "time",
     "in_contact": "contact",
     "status": "status",
+    "integrator": "integrator",
+    "events": "events",
 }
 
 

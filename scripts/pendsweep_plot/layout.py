@@ -26,6 +26,7 @@ COLOURS = (
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
 MARKERS = "osDPph"  # no triangles or crosses: they mark what is off the scale
 GREY = "#909090"
+NO_ROOM = "the text leaves no room for the plot: raise --size or lower --font-size"
 
 PAPER: dict[Any, Any] = {
     "font.size": 9,
@@ -118,6 +119,8 @@ def lay_out(sheet: Sheet) -> None:
     if not sheet.options.size:  # the legend adds to the page
         figure.set_figheight(figure.get_figheight() * (1 + bottom))
         bottom /= 1 + bottom
+    if bottom >= 1:
+        raise BadInput(NO_ROOM)
     engine = ConstrainedLayoutEngine(rect=(0, bottom, 1, 1 - bottom))
     figure.set_layout_engine(engine)
     with warnings.catch_warnings():
@@ -129,7 +132,5 @@ def lay_out(sheet: Sheet) -> None:
                 wrap(axes.yaxis.label, 1.05 * axes.bbox.height, upright=True)
             engine.execute(figure)
         except UserWarning:
-            raise BadInput(
-                "the text leaves no room for the plot: raise --size or lower --font-size"
-            ) from None
+            raise BadInput(NO_ROOM) from None
     figure.set_layout_engine("none")

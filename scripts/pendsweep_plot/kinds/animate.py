@@ -16,7 +16,7 @@ from ..sheet import Film, Sheet
 from ..view import Array, View
 from .trajectory import MOST_SAMPLES, draw_wall, need_motion, over_time, record_motion, wall_of
 
-MOST_FRAMES = 1200  # a minute
+MOST_FRAMES = 600  # half a minute
 
 Pose = Callable[[int], list[Artist]]
 
@@ -110,7 +110,8 @@ def draw_curves(sheet: Sheet, panels: list[Any], view: View, names: list[str]) -
         axes.grid(True)
     panels[-1].set_xlabel(sheet.quantity("time").label)
     sheet.figure.align_ylabels(panels)
-    return [axes.plot([], [], "o", color=colour(5), markersize=5, clip_on=False)[0] for axes in panels]
+    look = {"color": colour(5), "markersize": 5, "clip_on": False, "in_layout": False}
+    return [axes.plot([], [], "o", **look)[0] for axes in panels]
 
 
 def draw_film(sheet: Sheet, view: View) -> None:
