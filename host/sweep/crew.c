@@ -146,7 +146,7 @@ static bool compute_next(worker *w)
     }
     s->is_computed = true;
     crew->computed += s->pending;
-    w->computing = (w->computing + 1) % PS_ENGINE_SLOTS;
+    w->computing = (w->computing + 1) % w->pace.slots;
     pthread_cond_broadcast(&crew->changed);
     return true;
 }
@@ -191,7 +191,7 @@ static void *store_batches(void *context)
     worker *w = context;
     pthread_mutex_lock(&w->crew->mutex);
     for (int index = 0; store_next(w, index);)
-        index = (index + 1) % PS_ENGINE_SLOTS;
+        index = (index + 1) % w->pace.slots;
     end_thread(w->crew);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "backends/engine.h"
 #include "store/file.h"
 
 /* Seconds. A stop loses the batch in flight, so a batch is short; but its last cases run on a device that is
@@ -40,15 +41,17 @@ ps_pace ps_pace_start(const ps_sweep *sweep, const ps_device *device, uint64_t w
     const char *fixed = getenv("PENDSWEEP_BATCH_CASES");
     uint64_t fixed_cases = fixed ? ps_least(strtoull(fixed, NULL, 10), MOST_CASES) : 0;
     if (fixed_cases > 0)
-        return (ps_pace){.least = fixed_cases, .most = fixed_cases};
+        return (ps_pace){.least = fixed_cases, .most = fixed_cases, .slots = PS_ENGINE_SLOTS};
 
     int integrators = sweep->settings[PS_SET_INTEGRATOR].dimension; /* each is a pass of its own */
     uint64_t least = width * (integrators < 0 ? 1 : sweep->dimensions[integrators].length);
-    uint64_t limit = device->memory ? device->memory : UINT64_MAX;
-    uint64_t most = cases_within(sweep, ps_least(limit, device->is_gpu ? GPU_BYTES : CPU_BYTES));
+    uint64_t budget = device->is_gpu ? GPU_BYTES : CPU_BYTES;
+    uint64_t most = cases_within(sweep, device->memory ? ps_least(device->memory, budget) : budget);
     if (most < least && device->backend == PS_OPENMP)
         most = ps_least(least, cases_within(sweep, CROWDED_CPU_BYTES));
-    return (ps_pace){.least = ps_least(least, most), .most = most};
+    return (ps_pace){.least = ps_least(least, most),
+                     .most = most,
+                     .slots = ps_batch_bytes(sweep, 1, 1) > budget ? 1 : PS_ENGINE_SLOTS};
 }
 
 uint64_t ps_pace_next(const ps_pace *pace, uint64_t share)

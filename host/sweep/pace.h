@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t least, most; /* cases that fill the device once, and that fit in memory */
     uint64_t last;        /* the largest batch so far */
+    int slots;            /* batches at a time */
     double rate;          /* cases a second; 0 before the first batch */
 } ps_pace;
 
