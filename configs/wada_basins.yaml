@@ -5,8 +5,8 @@ model: pendulum
 study: basin
 t_end: 400*pi                 # 200 periods of the drive
 parameters:
-  theta0: {from: -pi, to: pi, count: 384}
-  omega0: {from: -4, to: 4, count: 384}
+  theta0: {from: -pi, to: pi, count: 256}
+  omega0: {from: -4, to: 4, count: 256}
   g: 1
   b: 0.2
   drive_amplitude: 1.66
