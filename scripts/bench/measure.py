@@ -14,6 +14,8 @@ Command = Sequence[Union[str, Path]]
 Environment = Mapping[str, str]
 Timer = Callable[[], float]
 
+PATIENCE = 30  # seconds; a race that has lasted so long ends after its second round
+
 
 class BenchError(Exception):
     """A command failed or two results disagree, so the figures around it mean nothing."""
@@ -61,5 +63,8 @@ def seconds_of(commands: Sequence[Command], env: Environment | None = None) -> f
 
 def race(timers: Mapping[str, Timer], repeats: int) -> dict[str, float]:
     """The best time of each. They take turns, so that a drift of the machine's speed touches all alike."""
-    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(repeats)]
+    begin = time.perf_counter()
+    rounds: list[dict[str, float]] = []
+    while len(rounds) < repeats and (len(rounds) < 2 or time.perf_counter() - begin < PATIENCE):
+        rounds.append({name: timer() for name, timer in timers.items()})
     return {name: min(times[name] for times in rounds) for name in timers}

@@ -1,0 +1,75 @@
+"""The benchmark's harness runs, and refuses to time a peer that gets other results. No time is judged."""
+
+import math
+import subprocess
+import sys
+
+import pytest
+from conftest import PROGRAM, ROOT
+
+sys.path.insert(0, str(ROOT / "scripts"))
+from bench import problems  # noqa: E402
+from bench.contest import SAME_END, Trial  # noqa: E402
+from bench.context import Bench  # noqa: E402
+from bench.measure import BenchError  # noqa: E402
+from bench.program import Program, require_same_bits  # noqa: E402
+from bench.sample import Sample, stride_for  # noqa: E402
+from bench.table import Table, at_least, at_most  # noqa: E402
+from bench.toolchain import Toolchain  # noqa: E402
+
+
+@pytest.fixture
+def bench(tmp_path):
+    return Bench(Program(PROGRAM, tmp_path, 1, None), Toolchain(tmp_path, None, None, 1), quick=True)
+
+
+def finished(bench, problem):
+    run = bench.program.openmp(problem)
+    run.seconds()
+    return run
+
+
+def test_a_peer_counts_only_while_it_agrees(bench):
+    peer = bench.toolchain.plain_loop()
+    sample = finished(bench, problems.damped(4, problems.RK4)).sample()
+    trial = Trial(bench, peer, sample, SAME_END)
+    trial.seconds_per_case()
+    assert len(sample) == 16 and trial.difference < 1e-10
+
+    for wrong in (sample.columns["theta_end"][-1] + 1e-6, math.nan):
+        altered = Sample({**sample.columns, "theta_end": [*sample.columns["theta_end"][:-1], wrong]})
+        with pytest.raises(BenchError, match="theta_end is .* in pendsweep but .* in Plain C loop"):
+            Trial(bench, peer, altered, SAME_END).seconds_per_case()
+
+
+def test_a_difference_in_the_last_bits_is_noticed(bench):
+    problem = problems.damped(2, problems.RK4)
+    require_same_bits([finished(bench, problem), finished(bench, problem)])
+    with pytest.raises(BenchError, match="results differ"):
+        require_same_bits(
+            [finished(bench, problem), finished(bench, problem.setting("b=0.5000000000000001"))]
+        )
+
+
+def test_a_sample_visits_every_value_of_every_axis():
+    cases = range(0, 16**4, stride_for(16**4, 256))
+    assert all(len({case // 16**axis % 16 for case in cases}) == 16 for axis in range(4))
+
+
+def test_a_table_says_which_targets_are_missed():
+    table = Table("Title", "", ("Row", "Figure"))
+    table.add("fast", figure=8, unit="×", target=at_least(8))
+    table.add("large", figure=301, unit=" MB", target=at_most(300))
+    table.add_absent("heyoka", "it is not installed")
+    assert table.markdown(judged=True).splitlines()[4:] == [
+        "| fast | 8× | ≥ 8× | met |",
+        "| large | 301 MB | ≤ 300 MB | **missed** |",
+        "| heyoka | not measured |  |  |",
+        "",
+        "heyoka was not measured: it is not installed.",
+    ]
+
+
+def test_an_unknown_section_is_refused_before_anything_is_installed():
+    done = subprocess.run([ROOT / "scripts/bench.sh", "z"], capture_output=True, text=True, check=False)
+    assert done.returncode == 2 and "no section is called `z`" in done.stderr
