@@ -44,9 +44,19 @@ lint_mypy() {
     install_python_tools && for_files "$venv/bin/mypy" -- 'scripts/*.py'
 }
 
+# The kernels are headers. These few of their instances take in every one of them.
+kernel_instances() {
+    printf '%s\0' build/generated/ps_{pendulum_*,*_rk4_crew}_portable.c | sort -zu
+}
+
 lint_clang-tidy() {
-    configure build "${checked_build[@]}" &&
-        for_files -n 4 -P "$(nproc)" clang-tidy --quiet -p build -- '*.c' 2> >(grep -v ' generated\.$' >&2)
+    local tidy=(-n 1 -P "$(nproc)" clang-tidy --quiet -p build) status=0
+    configure build "${checked_build[@]}" || return
+    {
+        kernel_instances | xargs -0 "${tidy[@]}" || status=1
+        for_files "${tidy[@]}" -- '*.c' || status=1
+    } 2> >(grep -v ' generated\.$' >&2)
+    return "$status"
 }
 
 linters=("$@")

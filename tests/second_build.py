@@ -1,0 +1,81 @@
+"""A tour of every solver, study and command, on which a second build must agree with build/pendsweep.
+
+scripts/test.sh runs it on clang's build with sanitizers, whose kernels are too slow for large sweeps.
+"""
+
+import subprocess
+
+import pytest
+import xarray as xr
+from conftest import PROGRAM, ROOT, assert_same_bits
+
+FIRST_BUILD = ROOT / "build" / "pendsweep"
+
+SOLVERS = """
+solver:
+  integrator: [euler, symplectic_euler, rk4, dopri5, exact]
+  events: [step_end, bisect, locate]
+  dt: [0.02, 0.05]
+"""
+BASIN = "model: pendulum\nstudy: basin\nsolver: {integrator: rk4, dt: 0.2}\n"
+
+# Each has a config, and the case to replay.
+TOURS = {
+    "timing": (
+        """model: pendulum\nstudy: timing\nt_end: 1.5\nrecord: {trajectory: {every: 0.5}}
+parameters: {theta0: [-0.1, 0, 0.5], restitution: [0, 0.9], wall: 0}"""
+        + SOLVERS,
+        "--worst max_penetration",
+    ),
+    "ball": (
+        """model: bouncing_ball\nt_end: 1\nrecord: {variables: [h_max, rest_time, max_state_error]}
+samples: {count: 3, seed: 1, sequence: sobol}\nparameters: {h0: {uniform: [0.01, 1]}, restitution: 0.3}"""
+        + SOLVERS,
+        "--worst h_max",
+    ),
+    "linkage": (
+        """model: slider_crank\nt_end: 1\nrecord: {trajectory: {every: 0.25}}
+parameters: {crank: 0.1, rod: [0.05, 0.3], omega0: 2*pi}""",
+        "--case rod=0.3",
+    ),
+    "wells": (
+        BASIN
+        + "t_end: 60\nparameters: {theta0: [-2, 0, 2], omega0: [-4, 1, 4], g: 1, b: 0.3, torque: [0, 0.6]}",
+        "--case theta0=2,omega0=1,torque=0",
+    ),
+    "driven": (
+        BASIN
+        + """t_end: 1200\nrecord: {section: 4, variables: [attractor, period, lyapunov]}
+parameters: {drive_amplitude: [0.9, 1.5], drive_frequency: 2/3, theta0: 0.2, g: 1, b: 0.5}""",
+        "--case drive_amplitude=0.9",
+    ),
+}
+
+
+def tour(program, folder, config, case):
+    """Returns what the commands print."""
+    folder.mkdir()
+    (folder / "c.yaml").write_text(config)
+    commands = [
+        *(f"run c.yaml --backend openmp --quiet --shard {i}/2 -o part{i}.h5" for i in range(2)),
+        "merge part0.h5 part1.h5 -o c.h5",
+        "report c.h5",
+        "report c.h5 --csv",
+        "export c.h5",
+        f"replay c.h5 {case} -o case.h5",
+    ]
+    printed = {}
+    for command in commands:
+        done = subprocess.run([program, *command.split()], cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, f"{command}: {done.stderr}"
+        printed[command] = done.stdout
+    return printed
+
+
+@pytest.mark.parametrize("name", TOURS)
+def test_builds_agree(tmp_path, name):
+    assert FIRST_BUILD.resolve() != PROGRAM, "set PENDSWEEP_PROGRAM to the second build"
+    first, second = tmp_path / "first", tmp_path / "second"
+    assert tour(PROGRAM, second, *TOURS[name]) == tour(FIRST_BUILD, first, *TOURS[name])
+    for file in ["c.h5", "case.h5"]:
+        assert_same_bits(xr.load_dataset(second / file), xr.load_dataset(first / file))
