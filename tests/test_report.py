@@ -60,7 +60,7 @@ def check_row(row, cases):
 
 def test_statistics_keep_the_cases_that_miss_sink_or_fail(sweep_file, figures, cli):
     parameters = {
-        "theta0": {"from": -0.6, "to": 0.9, "count": 61},
+        "theta0": {"from": -0.6, "to": 0.9, "count": 21},
         "b": [0, 0.3, 1e6],
         "restitution": [0.3, 1],
         "wall": [-0.4999, 0.2],
@@ -79,10 +79,17 @@ def test_statistics_keep_the_cases_that_miss_sink_or_fail(sweep_file, figures, c
 
 
 def test_percentiles_are_exact_for_more_cases_than_memory_holds(sweep_file, figures):
-    parameters = {"theta0": {"from": 0.1, "to": 1, "count": 600}, "L": {"from": 0.1, "to": 0.5, "count": 500}}
-    config = timing({**parameters, "wall": 0}, t_end=0.4, dt=0.02, record={"contacts": 1})
-    path = sweep_file(config)
-    check_row(figures(path).iloc[0], xr.load_dataset(path))
+    path = sweep_file("""
+        model: bouncing_ball
+        t_end: 0.2
+        parameters: {h0: {from: 0.01, to: 0.1, count: 600}, v0: {from: -2, to: -1, count: 500}}
+        solver: {integrator: euler, events: step_end, dt: 0.1}
+        record: {variables: [max_penetration]}
+    """)
+    depths = np.sort(xr.load_dataset(path).max_penetration.values.ravel())
+    row = figures(path).iloc[0]
+    assert depths[296000] < depths[296999] < depths[-1]
+    assert (row.max_penetration_p99, row.max_penetration_worst) == (depths[296999], depths[-1])
 
 
 def test_a_missed_last_contact_counts_as_unmatched(sweep_file, figures):

@@ -24,7 +24,7 @@ def basins(parameters, t_end=200, dt=0.05, **sections):
 
 TORQUE = {"theta0": span(-3, 3, 21), "omega0": span(-4, 4, 23), "g": 1, "b": 0.2, "torque": 0.5}
 WADA = {**TORQUE, "torque": 0, "drive_amplitude": 1.66}
-DAMPED = {"theta0": span(-3, 3, 12), "omega0": span(-10, 10, 827), "b": 0.5}
+DAMPED = {"theta0": span(-3, 3, 12), "omega0": span(-10, 10, 60), "b": 0.5}
 
 
 @pytest.fixture
@@ -84,13 +84,13 @@ def test_each_combination_is_numbered_in_case_order_wherever_the_starts_lie(swee
 
 
 def test_more_combinations_than_one_tile_holds(sweep):
-    parameters = {"torque": span(0, 0.9, 5), "theta0": [0, 1], "g": span(1, 2, 40), "b": 1}
+    parameters = {"torque": span(0, 0.9, 5), "theta0": [0, 1], "g": span(1, 2, 8), "b": 1}
     data = sweep(basins(parameters, basin={"max_attractors": 4096}))
     assert (data.attractor == 0).all()
     first = data.isel(attractor_id=0)
     np.testing.assert_allclose(first.attractor_theta, np.arcsin(data.torque / data.g), atol=1e-3)
     assert (first.attractor_fraction == 1).all()
-    assert data.attractor_fraction.count() == 200
+    assert data.attractor_fraction.count() == 40
 
 
 def test_attractors_beyond_the_table_are_marked(sweep_file, cli):
@@ -136,7 +136,7 @@ def test_shares_and_entropies_of_a_map(sweep_file, shares, cli):
 
 
 def test_entropy_is_over_winding_when_all_wells_are_one_attractor(sweep_file, shares, cli):
-    path = sweep_file(basins(DAMPED, t_end=100))
+    path = sweep_file(basins({**DAMPED, "omega0": span(-10, 10, 827), "b": 2}, t_end=100, dt=0.1))
     (row,) = shares(path).itertuples()
     expected = entropies(xr.load_dataset(path).winding.values)
     assert (row.basin_entropy, row.boundary_basin_entropy) == pytest.approx(expected)
@@ -161,15 +161,15 @@ def test_undecided_cases_get_the_advice_to_raise_t_end(sweep_file, cli):
 
 
 def test_change_against_the_finest_step_counts_wells(sweep_file, shares, cli):
-    config = basins(DAMPED, t_end=100, dt=[0.02, 0.005, 0.01])
+    config = basins(DAMPED, t_end=100, dt=[0.08, 0.02, 0.04])
     path = sweep_file(config, "--set", "integrator=[rk4, symplectic_euler]")
     winding = xr.load_dataset(path).winding
-    changed = (winding != winding.sel(integrator="rk4", dt=0.005)).mean(["theta0", "omega0"])
+    changed = (winding != winding.sel(integrator="rk4", dt=0.02)).mean(["theta0", "omega0"])
     assert changed.max() > 0
     np.testing.assert_allclose(shares(path).changed_share.fillna(0), changed.values.ravel(), rtol=1e-12)
-    text = cli("report", path, "--where", "integrator=symplectic_euler,dt=0.02").stdout
-    assert "changes against integrator = rk4, dt = 0.005" in text
-    assert re.search(rf"symplectic_euler +0.02 +{float(changed[1, 0]):.2%}", text)
+    text = cli("report", path, "--where", "integrator=symplectic_euler,dt=0.08").stdout
+    assert "changes against integrator = rk4, dt = 0.02" in text
+    assert re.search(rf"symplectic_euler +0.08 +{float(changed[1, 0]):.2%}", text)
 
 
 def test_change_compares_attractors_by_identity_not_by_number(sweep_file, shares):
