@@ -1,7 +1,6 @@
 """One run shared between MPI ranks."""
 
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -58,8 +57,8 @@ def test_three_ranks_give_the_bits_of_one_process(mpirun, sweep, tmp_path, kind)
 def test_a_slow_rank_gets_less_work(mpirun, tmp_path):
     save(tmp_path, TIMING)
     trace = mpirun(2, env=faults(sync_rank=1, sync_ms=700, trace=1), launcher=("--tag-output",)).stderr
-    syncs = len(re.findall(r",1\]<stderr>:sync", trace))
-    assert 2 <= syncs < 16  # an equal share is eight parts or more, each synced at least twice
+    fast, slow = (trace.count(f",{rank}]<stderr>:sync") for rank in (0, 1))
+    assert slow < 16 <= fast  # an equal share is eight pieces or more, and a part is synced at least twice
 
 
 @pytest.mark.parametrize(
