@@ -44,17 +44,20 @@ lint_mypy() {
     install_python_tools && for_files "$venv/bin/mypy" -- 'scripts/*.py'
 }
 
-# The kernels are headers. These few of their instances take in every one of them.
-kernel_instances() {
-    printf '%s\0' build/generated/ps_{pendulum_*,*_rk4_crew}_portable.c | sort -zu
+# The kernels are headers, and these few instances take in all of them. They have rules of their own: models and
+# integrators share signatures of which each uses a part, and counts are held in doubles.
+tidy_kernels() {
+    printf '%s\n' build/generated/ps_{pendulum_*_crew,pendulum_rk4_cruise,*_rk4_crew}_portable.c | sort -u |
+        xargs -P "$(nproc)" -I FILE clang-tidy --quiet --checks=-misc-unused-parameters,-cert-flp30-c FILE \
+            -- -std=c11 -fopenmp -D_GNU_SOURCE -Ihost -Ikernels -Wno-bitwise-conditional-parentheses
 }
 
 lint_clang-tidy() {
-    local tidy=(-n 1 -P "$(nproc)" clang-tidy --quiet -p build) status=0
+    local status=0
     configure build "${checked_build[@]}" || return
     {
-        kernel_instances | xargs -0 "${tidy[@]}" || status=1
-        for_files "${tidy[@]}" -- '*.c' || status=1
+        tidy_kernels || status=1
+        for_files -n 1 -P "$(nproc)" clang-tidy --quiet -p build -- '*.c' || status=1
     } 2> >(grep -v ' generated\.$' >&2)
     return "$status"
 }

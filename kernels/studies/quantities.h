@@ -42,6 +42,7 @@ PS_FUNCTION bool see_and_rises(PS_GLOBAL ps_case *c, const ps_segment *s, int qu
 /* Parts of about a tenth of a radian hold one extreme at most; bisection on the slope's sign finds it. */
 PS_INLINE void find_extremes(PS_GLOBAL ps_case *c, const ps_segment *s, int quantity)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): only angles read it */
     double swing = ps_max(fabs(s->start.v), fabs(s->end.v)) * (s->end.t - s->start.t);
     int parts = (PS_DEGREE > 4 ? 4 : 1) + (PS_MODEL_IS_ANGLE ? (int)ps_min(10 * swing, 250) : 0);
     double width = s->span / parts, nudge = 0x1p-20 * width;

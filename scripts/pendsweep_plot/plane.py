@@ -35,7 +35,7 @@ def set_axis(axes: Any, side: str, quantity: Quantity, values: Array) -> Array:
     if values.dtype.kind in "OU":
         names = list(dict.fromkeys(values.flat))
         getattr(axes, f"set_{side}ticks")(range(len(names)), labels=map(plain, names))
-        return np.vectorize(names.index, [float])(values)
+        return np.asarray(np.vectorize(names.index, [float])(values))
     axes.set(**{f"{side}scale": scale_of(np.unique(values))})
     return quantity.show(values.astype(float))
 

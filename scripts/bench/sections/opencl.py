@@ -54,7 +54,8 @@ def against_openmp(bench: Bench) -> list[Table]:
 def start(bench: Bench) -> list[Table]:
     table = Table(
         "Start",
-        "Whole runs of at most four cases. The first on OpenCL, with every cache empty, is pendsweep's compile time.",
+        "Whole runs of at most four cases. "
+        "The first on OpenCL, with every cache empty, is pendsweep's compile time.",
         ("Problem", "OpenMP", "First on OpenCL", "Second on OpenCL"),
     )
     sweeps = {
