@@ -54,9 +54,9 @@ def damped(side: int, solver: Mapping[str, Any], t_end: float = 20, **more: Any)
 
 
 def brief(cases: int, **more: Any) -> Problem:
-    """Twenty steps of A, so that very many cases are affordable. `cases` is a multiple of 1,000."""
+    """Five steps of A, so that very many cases are affordable. `cases` is a multiple of 1,000."""
     starts = {"theta0": span(-3, 3, cases // 1000), "omega0": span(-10, 10, 1000), "b": 0.5}
-    return pendulum(20 * A_DT, starts, RK4, **more)
+    return pendulum(5 * A_DT, starts, RK4, **more)
 
 
 def basin_map(side: int) -> Problem:

@@ -40,7 +40,7 @@ def workers(bench: Bench) -> list[Table]:
     pilot = program.openmp(problems.damped(side, problems.RK4), threads=2).seconds()
     substeps = bench.size(max(1, round(RUN_SECONDS / pilot)), 1)
     problem = problems.damped(side, {**problems.RK4, "substeps": substeps})
-    table.caption = f"{problem.cases:,} cases of A with {substeps} substeps. Each process runs one shard."
+    table.caption = f"{problem.cases:,} cases of A with `substeps: {substeps}`. Each process runs one shard."
     threads = program.openmp(problem, threads=2)
     shards = [program.openmp(problem, "--shard", f"{i}/2", threads=1) for i in range(2)]
     timers: dict[str, Timer] = {"threads": threads.seconds, "processes": lambda: seconds_side_by_side(shards)}
@@ -84,18 +84,19 @@ def memory(bench: Bench) -> list[Table]:
     def brief(cases: int, **more: object) -> Weighed:
         return Weighed(bench, problems.brief(bench.size(cases, cases // 1000), **more))
 
-    # Heavier damping and a longer step make it settle sooner, and leave the memory as it is.
+    # Memory depends on what is stored, not on how long a case runs, so the cases are made short.
     quick_map = problems.basin_map(bench.size(4096, 128)).setting("b=3", "dt=0.05")
     single = {
-        "D": Weighed(bench, bench.contact_timing()),
-        "20 steps of A": brief(30_000_000),
+        "D, t_end 0.2": Weighed(bench, bench.contact_timing().setting("t_end=0.2")),
+        "5 steps of A": brief(30_000_000),
         "Basin map, b 3, dt 0.05": Weighed(bench, quick_map),
     }
     lean = {"record": {"variables": ["theta_end"]}}
     small, large = brief(10_000_000, **lean), brief(100_000_000, **lean)
     rows = [(name, each, each.seconds_per_case()) for name, each in single.items()]
-    times = bench.race({"small": small.seconds_per_case, "large": large.seconds_per_case})
-    name = "20 steps of A, one variable"
+    before, once, after = (each.seconds_per_case() for each in (small, large, small))
+    times = {"small": (before + after) / 2, "large": once}
+    name = "5 steps of A, one variable"
     rows += [(name, small, times["small"]), (name, large, times["large"])]
 
     columns = ("Sweep", "Cases", "Time per case", "Measured")
