@@ -191,6 +191,13 @@ def test_name_of_an_overlay_stays_text(plot, sweep_file, tmp_path):
     assert read_table(tmp_path / "runs.csv")[-1]["run"] == f"'{name}"
 
 
+def test_invalid_case_is_drawn_as_no_value(plot, sweep_file, tmp_path):
+    (tmp_path / "fmu.csv").write_text("time,theta\n0,0.5\n")
+    path = sweep_file(CONFIGS / "fmu_tutorial.yaml", "--set", "theta0=-1", "--set", "dt=0.1")
+    plot(path, "--overlay", "fmu.csv", "--data", "runs.csv")
+    assert {row["theta [rad]"] for row in read_table(tmp_path / "runs.csv")} == {"nan", "0.5"}
+
+
 def test_overlay_is_never_replaced_by_the_numbers(plot, sweep_file, tmp_path):
     (tmp_path / "fmu.csv").write_text("time,theta\n0,0.5\n")
     path = sweep_file(CONFIGS / "fmu_tutorial.yaml")

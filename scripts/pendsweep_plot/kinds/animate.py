@@ -144,10 +144,10 @@ def draw_film(sheet: Sheet, view: View) -> None:
     sheet.legend.clear()  # the stage shows what the grey line is
     time, curves = over_time(sheet, film, "time"), [over_time(sheet, film, name) for name in names]
     decimals = max(0, -math.floor(math.log10(time[1] - time[0]) + 1e-9)) if len(time) > 1 else 0
-    clock = scene.set_title("t", fontfamily="monospace")
+    clock, units = scene.set_title("t", fontfamily="monospace"), sheet.quantity("time").units
 
     def pose(frame: int) -> list[Artist]:
-        clock.set_text(f"t = {time[frame]:.{decimals}f} {sheet.quantity('time').units}")
+        clock.set_text(f"t = {time[frame]:.{decimals}f} {units}")
         for dot, values in zip(dots, curves):
             dot.set_data([time[frame]], [values[frame]])
         return [*pose_mechanism(frame), *dots, clock]

@@ -19,6 +19,7 @@ from .trajectory import MOST_SAMPLES, draw_wall, need_motion, wall_of
 
 ZOOM = 0.02  # s, to either side of a contact
 MOST_STEPS = 12
+MOST_MARKERS = 40
 SMALLEST_ERROR = 1e-17
 
 
@@ -29,6 +30,10 @@ class Run:
     position: Array
     error: Array
     style: dict[str, Any]
+
+
+def draw_run(axes: Any, x: Array, y: Array, run: Run, gid: str) -> None:
+    axes.plot(x, y, gid=gid, markevery=len(x) // MOST_MARKERS + 1, **run.style)
 
 
 def reference_at(view: View, times: Array) -> Array:
@@ -87,7 +92,7 @@ def overlaid_runs(sheet: Sheet, view: View, size: float) -> list[Run]:
         look = {**style, "linewidth": 0.6, "markersize": 3, "markerfacecolor": "none", "markeredgewidth": 0.7}
         sheet.key(plain(overlay.label), **look)
         error = np.abs(position - reference_at(view, time)) / size
-        runs.append(Run(overlay.label, time, position, error, {**look, "markevery": 0.04}))
+        runs.append(Run(overlay.label, time, position, error, look))
     return runs
 
 
@@ -106,9 +111,7 @@ def draw_positions(sheet: Sheet, axes: Any, view: View, runs: list[Run], start: 
     for run in runs:
         first, last = np.searchsorted(run.time, [start, stop])
         window = slice(max(first - 1, 0), last + 1)
-        axes.plot(
-            clock.show(run.time[window]), position.show(run.position[window]), gid=run.label, **run.style
-        )
+        draw_run(axes, clock.show(run.time[window]), position.show(run.position[window]), run, run.label)
     draw_wall(sheet, view, axes.axhline, position.name)
     if stop > start:
         axes.set_xlim(start * clock.factor, stop * clock.factor)
@@ -121,7 +124,7 @@ def draw_errors(sheet: Sheet, axes: Any, runs: list[Run]) -> None:
     axes.set_yscale("log")
     for run in runs:
         error = np.where(run.error > SMALLEST_ERROR, run.error, np.nan)
-        axes.plot(clock.show(run.time), error, gid=f"error {run.label}", **run.style)
+        draw_run(axes, clock.show(run.time), error, run, f"error {run.label}")
     if any((run.error[1:] <= SMALLEST_ERROR).any() for run in runs):
         sheet.remarks.append("errors of exactly 0 are not drawn")
     label = rf"$|{symbol} - {symbol}_\mathrm{{ref}}|\ /\ \max|{symbol}_\mathrm{{ref}}|$"
