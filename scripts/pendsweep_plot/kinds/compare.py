@@ -67,7 +67,7 @@ def swept_runs(sheet: Sheet, view: View, dims: list[str], reference: Array, size
     for i, group in enumerate(view.each(named)):
         style = {"linestyle": DASHES[i % len(DASHES)], "color": ink() if steps else colour(i), "linewidth": 1}
         if named or not steps:
-            sheet.key(sheet.describe(group, named or ["integrator"]), **style)
+            sheet.key(sheet.describe(group, named or ["integrator", "events"]), **style)
         for run in group.each(["dt"] if steps else []):
             position = run.numbers(view.result.motion[0], "time")
             look = {**style, "color": shades[run.value("dt")]} if steps else style
