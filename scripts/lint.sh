@@ -57,7 +57,9 @@ lint_clang-tidy() {
     configure build "${checked_build[@]}" || return
     {
         tidy_kernels || status=1
-        for_files -n 1 -P "$(nproc)" clang-tidy --quiet -p build -- '*.c' || status=1
+        # A file that CMake does not build borrows a neighbour's flags, which may lack the headers.
+        for_files -n 1 -P "$(nproc)" clang-tidy --quiet -p build \
+            --extra-arg-before=-I"$root"/{host,host/include,kernels} -- '*.c' || status=1
     } 2> >(grep -v ' generated\.$' >&2)
     return "$status"
 }
