@@ -114,6 +114,8 @@ enum { PS_NOTE_STATUS, PS_NOTE_POSITION, PS_NOTE_VELOCITY, PS_NOTE_CONTACT_COUNT
 
 #define PS_DEFAULT_REST_SPEED 1e-6
 
+#define PS_WORK_GROUP(lanes) ((lanes) == 1 ? 64 : 1)
+
 /* A pass's counters, which all its crews share. */
 enum { PS_CLAIMED, PS_FINISHED, PS_CREWS_TAKEN, PS_COUNTER_COUNT };
 

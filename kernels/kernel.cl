@@ -54,20 +54,18 @@
 
 #ifdef __OPENCL_VERSION__
 
-#if PS_LANES == 1
-#define PS_KERNEL __kernel
-#else
-#define PS_KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1))) /* or PoCL compiles it twice */
-#endif
+/* Without a fixed size of work-group, PoCL compiles each kernel twice. */
+#define PS_KERNEL(group) __kernel __attribute__((reqd_work_group_size(group, 1, 1)))
 
-PS_KERNEL void ps_crew_size(__global unsigned *size)
+PS_KERNEL(1) void ps_crew_size(__global unsigned *size)
 {
     *size = sizeof(ps_crew);
 }
 
-PS_KERNEL void ps_advance(__global const ps_job *job, __global const double *table, __global double *results,
-                          __global ps_crew *crews, __global unsigned *counters, int budget,
-                          int is_first_launch, unsigned crew_count)
+PS_KERNEL(PS_WORK_GROUP(PS_LANES))
+void ps_advance(__global const ps_job *job, __global const double *table, __global double *results,
+                __global ps_crew *crews, __global unsigned *counters, int budget, int is_first_launch,
+                unsigned crew_count)
 {
     /* A CPU runtime deals work-items to its threads in runs. It is given many more than there are crews, and
      * the first to start take one each, so that no thread gets two while another has none. */

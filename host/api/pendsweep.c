@@ -182,8 +182,6 @@ static bool check_options(const pendsweep_options *options, ps_error *error)
     if (options->shard > 0 && options->shard >= options->shard_count)
         return ps_fail(error, PS_BAD_INPUT,
                        "options.shard: must be below shard_count, as shards count from 0");
-    if (options->force && options->resume)
-        return ps_fail(error, PS_BAD_INPUT, "options: force starts anew and resume goes on; choose one");
     return true;
 }
 

@@ -9,8 +9,7 @@
 
 enum {
     GPU_CREWS_PER_UNIT = 512, /* about what a compute unit's registers hold */
-    GPU_GROUP = 64,
-    CPU_ITEMS_PER_CREW = 64, /* see ps_advance */
+    CPU_ITEMS_PER_CREW = 64,  /* see ps_advance */
     FIRST_BUDGET = 1024,
     LEAST_BUDGET = 64,
     MOST_BUDGET = 1 << 20
@@ -23,7 +22,6 @@ typedef struct {
 
 typedef struct {
     cl_kernel kernel;
-    size_t group;
     int budget; /* adapts, so that a launch lasts PS_LAUNCH_SECONDS */
 } stepper;
 
@@ -108,14 +106,9 @@ static bool make_stepper(opencl_state *state, const ps_sweep *sweep, int integra
         return false;
     cl_int status;
     stepper *s = &state->steppers[integrator];
-    *s = (stepper){cl->CreateKernel(program, "ps_advance", &status), 1, FIRST_BUDGET};
+    *s = (stepper){cl->CreateKernel(program, "ps_advance", &status), FIRST_BUDGET};
     bool ok = ps_opencl_check(status, "create a kernel", error) && ask_crew_size(state, program, error);
     cl->ReleaseProgram(program);
-    if (ok && state->lanes == 1) {
-        cl->GetKernelWorkGroupInfo(s->kernel, state->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof s->group,
-                                   &s->group, NULL);
-        s->group = s->group < GPU_GROUP ? s->group : GPU_GROUP;
-    }
     return ok;
 }
 
@@ -150,7 +143,7 @@ static bool launch_opencl(void *opaque, ps_pass *pass, ps_error *error)
     double start = ps_now();
     size_t items = state->lanes == 1 ? crews : state->crew_count * CPU_ITEMS_PER_CREW;
     if (!send(state, &state->counters, state->counts, sizeof state->counts, error) ||
-        !enqueue(state, s->kernel, items, s->group, error) ||
+        !enqueue(state, s->kernel, items, PS_WORK_GROUP(state->lanes), error) ||
         !receive(state, state->compute, &state->counters, state->counts, sizeof state->counts, error))
         return false;
     pass->finished = state->counts[PS_FINISHED];

@@ -14,7 +14,7 @@
     F(CreateContext) F(ReleaseContext) F(CreateCommandQueue) F(ReleaseCommandQueue) \
     F(CreateProgramWithSource) F(CreateProgramWithBinary) F(BuildProgram) F(GetProgramInfo) \
     F(GetProgramBuildInfo) F(ReleaseProgram) \
-    F(CreateKernel) F(GetKernelWorkGroupInfo) F(SetKernelArg) F(ReleaseKernel) F(EnqueueNDRangeKernel) \
+    F(CreateKernel) F(SetKernelArg) F(ReleaseKernel) F(EnqueueNDRangeKernel) \
     F(CreateBuffer) F(EnqueueReadBuffer) F(EnqueueWriteBuffer) F(ReleaseMemObject)
 // clang-format on
 

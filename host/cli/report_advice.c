@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/quoting.h"
 #include "cli/report.h"
 #include "cli/report_text.h"
 
@@ -137,12 +138,8 @@ static void print_setting(const cli_advice *advice, const char *label, const ps_
 /* As one word of a shell command, which no program takes for an option. */
 static void print_path(const char *path)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,";
-    const char *quote = path[strspn(path, plain)] ? "'" : "";
-    printf("%s%s", quote, *path == '-' ? "./" : "");
-    for (; *path; path++)
-        printf(*path == '\'' ? "%c\\''" : "%c", *path);
-    fputs(quote, stdout);
+    fputs(*path == '-' ? "./" : "", stdout);
+    cli_print_quoted(stdout, path);
 }
 
 static void print_worst_case(const cli_advice *advice, const ps_accuracy *accuracy)

@@ -2,35 +2,21 @@
 #include <string.h>
 
 #include "cli/progress.h"
+#include "cli/quoting.h"
 #include "cli/run_options.h"
 #include "cli/run_plan.h"
 #include "cli/run_ranks.h"
 #include "config/config.h"
 #include "sweep/team.h"
 
-static void print_for_shell(const char *word)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
-    if (*word && !word[strspn(word, plain)]) {
-        fprintf(stderr, " %s", word);
-        return;
-    }
-    fputs(" '", stderr);
-    for (; *word; word++)
-        if (*word == '\'')
-            fputs("'\\''", stderr);
-        else
-            fputc(*word, stderr);
-    fputc('\'', stderr);
-}
-
 static void print_resume_command(cli_values words, const ps_run_options *options)
 {
     fprintf(stderr, "to go on%s:\n ", options->link ? ", alone or with any number of ranks" : "");
     for (int i = 0; i < words.count; i++) {
-        print_for_shell(words.items[i]);
+        fputc(' ', stderr);
+        cli_print_quoted(stderr, words.items[i]);
         if (i == 1 && !options->resume)
-            print_for_shell("--resume");
+            fputs(" --resume", stderr);
     }
     fputc('\n', stderr);
 }

@@ -86,7 +86,7 @@ PS_FUNCTION void integrate(ps_lanes *lanes, ps_track *y, bool chooses_step)
         }
     }
     if (chooses_step) {
-        PS_EACH_LANE {
+        PS_EACH_LANE_LONG {
             judge(lanes, l, scaled_error(lanes, &v, l, y->q[l]), scaled_error(lanes, &a, l, y->v[l]));
             dense_output(y, 0, &v, l, y->q[l], lanes->h[l]);
             dense_output(y, PS_DEGREE + 1, &a, l, y->v[l], lanes->h[l]);

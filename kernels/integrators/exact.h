@@ -7,7 +7,7 @@
 
 PS_INLINE void expand(const ps_lanes *lanes, ps_track *y, bool is_driven)
 {
-    PS_EACH_LANE {
+    PS_EACH_LANE_LONG {
         double c[PS_ORDER + 1];
         taylor_series(lane_model(&lanes->models, l), is_driven, make_state(lanes->t0[l], y->q[l], y->v[l]),
                       c);

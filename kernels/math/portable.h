@@ -41,24 +41,29 @@ static inline double ps_from_bits(ps_bits bits)
 
 #define PS_INLINE static inline __attribute__((always_inline))
 
+#define PS_CALLED static __attribute__((noinline, unused))
+
 /* A call on a GPU would move its arguments from registers to memory; on a CPU it keeps the code small. */
 #if PS_LANES == 1
 #define PS_FUNCTION PS_INLINE
 #define PS_ALIGNED
 #else
-#define PS_FUNCTION static __attribute__((noinline, unused))
+#define PS_FUNCTION PS_CALLED
 #define PS_ALIGNED __attribute__((aligned(64)))
 #endif
 
-/* Lanes never depend on each other. `omp simd` would say so too, but makes gcc keep locals in memory. */
+/* Lanes never depend on each other. Four vectors at a time hide the latency of an FMA, unless the loop's body
+ * is long enough to do that itself; unrolling further spills registers. */
 #if PS_LANES == 1
-#define PS_VECTORISE
+#define PS_VECTORISE(vectors)
 #elif defined(__clang__)
-#define PS_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#define PS_VECTORISE(vectors) PS_PRAGMA(clang loop vectorize(assume_safety) interleave_count(vectors))
 #else
-#define PS_VECTORISE _Pragma("GCC ivdep")
+#define PS_VECTORISE(vectors) PS_PRAGMA(GCC ivdep) PS_PRAGMA(GCC unroll vectors)
 #endif
-#define PS_EACH_LANE PS_VECTORISE for (int l = 0; l < PS_LANES; l++)
+#define PS_PRAGMA(text) _Pragma(#text)
+#define PS_EACH_LANE PS_VECTORISE(4) for (int l = 0; l < PS_LANES; l++)
+#define PS_EACH_LANE_LONG PS_VECTORISE(1) for (int l = 0; l < PS_LANES; l++)
 
 /* Unrolled loops keep arrays in registers. A CPU's scalar code gains too little for the time to compile it.
  */

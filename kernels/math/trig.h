@@ -22,7 +22,7 @@ PS_INLINE double less_half_turns(double x, double n)
 PS_INLINE double reduced_sine(double reduced, ps_bits parity)
 {
     double r = ps_from_bits(ps_bits_of(reduced) ^ (parity << 63));
-    double z = r * r;
+    double z = reduced * reduced;
     double p = 0x1.8833079019080p-49;
     p = fma(p, z, -0x1.ae4387b671784p-41);
     p = fma(p, z, 0x1.6123cd1250c70p-33);
@@ -31,7 +31,7 @@ PS_INLINE double reduced_sine(double reduced, ps_bits parity)
     p = fma(p, z, -0x1.a01a01a014d73p-13);
     p = fma(p, z, 0x1.11111111110c8p-7);
     p = fma(p, z, -0x1.5555555555555p-3);
-    return fma(p * z, r, r);
+    return fma(p, r * z, r);
 }
 
 PS_INLINE double ps_sin(double x)

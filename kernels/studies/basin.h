@@ -105,7 +105,7 @@ PS_INLINE void report_basin(ps_pass pass, PS_GLOBAL ps_case *c)
     if (pass.job->study != PS_BASIN)
         return;
     if (!c->is_settled && !has_failed(c))
-        look_for_chaos(c);
+        look_for_chaos(pass, c);
     ps_verdict undecided = {PS_UNDECIDED, 0, 0, PS_NAN, PS_NAN, PS_NAN, PS_NAN, PS_NAN, PS_NAN, PS_NAN};
     ps_verdict verdict = c->is_settled ? c->basin.verdict : undecided;
     double turns = ps_min(ps_max(verdict.turns, -0x1p21), 0x1p21); /* the class has 32 bits */

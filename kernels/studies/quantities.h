@@ -1,6 +1,6 @@
 /* States and observables along a segment: samples of the trajectory, and extremes. */
 
-PS_FUNCTION double quantity_at(ps_model model, const ps_segment *s, int quantity, double x)
+PS_CALLED double quantity_at(ps_model model, const ps_segment *s, int quantity, double x)
 {
     ps_state at = segment_state(s, PS_DEGREE, x);
     if (quantity < 2)
@@ -30,8 +30,7 @@ PS_INLINE void write_samples(ps_pass pass, PS_GLOBAL ps_case *c, const ps_segmen
 }
 
 /* Counts the value at x among the extremes, and says whether the quantity rises there. */
-PS_FUNCTION bool see_and_rises(PS_GLOBAL ps_case *c, const ps_segment *s, int quantity, double x,
-                               double nudge)
+PS_CALLED bool see_and_rises(PS_GLOBAL ps_case *c, const ps_segment *s, int quantity, double x, double nudge)
 {
     double value = quantity_at(c->model, s, quantity, x);
     c->seen.lowest[quantity] = ps_min(value, c->seen.lowest[quantity]);

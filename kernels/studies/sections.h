@@ -116,12 +116,16 @@ PS_FUNCTION void pass_section(ps_pass pass, PS_GLOBAL ps_case *c)
 
 /* Chaos: in each of the last three quarters of a long run, the twin's offset grew at least 16-fold. Regular
  * motion at most doubles it, and a transient that has ended lets it shrink. */
-PS_INLINE void look_for_chaos(PS_GLOBAL ps_case *c)
+PS_INLINE void look_for_chaos(ps_pass pass, PS_GLOBAL ps_case *c)
 {
     if (!c->has_tangent || c->basin.sections < 100 || c->tangent.quarters < 4)
         return;
     for (int i = 1; i < 4; i++)
         if (!(c->tangent.quarter_growth[i] - c->tangent.quarter_growth[i - 1] > 4 * PS_LN2))
+            return;
+    /* It also grows on a saddle cycle, where the sections repeat. */
+    for (int period = 1; period <= PS_MAX_PERIOD; period++)
+        if (cycle_change(c, period, 0, 8) < pass.job->basin_tolerance)
             return;
     ps_verdict verdict = {.kind = PS_CHAOTIC,
                           .q = ps_wrap(c->basin.q[ring_place(c, 0)]),

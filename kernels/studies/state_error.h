@@ -9,7 +9,7 @@ PS_INLINE void start_shadow(PS_GLOBAL ps_case *c)
     c->shadow = shadow;
 }
 
-PS_FUNCTION void step_shadow(PS_GLOBAL ps_case *c)
+PS_CALLED void step_shadow(PS_GLOBAL ps_case *c)
 {
     ps_body body = c->shadow.next;
     ps_segment s;

@@ -23,7 +23,7 @@ PS_INLINE void start_watch(ps_pass pass, PS_GLOBAL ps_case *c)
 }
 
 /* A segment is watched from its start until just before its end, where a reset may yet happen. */
-PS_FUNCTION void watch_until(ps_pass pass, PS_GLOBAL ps_case *c, const ps_segment *s, double until)
+PS_CALLED void watch_until(ps_pass pass, PS_GLOBAL ps_case *c, const ps_segment *s, double until)
 {
     write_samples(pass, c, s, until);
     for (int i = 0; i < PS_MAX_QUANTITIES; i++)

@@ -166,7 +166,6 @@ static void bad_options_write_nothing(void **state)
         {{.size = size, .threads = -1}, "threads"},
         {{.size = size, .time_limit = NAN}, "time_limit"},
         {{.size = size, .shard = 2, .shard_count = 2}, "shard"},
-        {{.size = size, .force = true, .resume = true}, "choose one"},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         f->options = rows[i].options;
