@@ -54,7 +54,6 @@
 
 #ifdef __OPENCL_VERSION__
 
-/* Without a fixed size of work-group, PoCL compiles each kernel twice. */
 #define PS_KERNEL(group) __kernel __attribute__((reqd_work_group_size(group, 1, 1)))
 
 PS_KERNEL(1) void ps_crew_size(__global unsigned *size)

@@ -8,7 +8,8 @@ import xarray as xr
 from cases import EVENTS, INTEGRATORS, config, span
 from conftest import PROGRAM, assert_same_bits
 
-SHAPES = ["cpu", "gpu"]
+# Tests that share built programs share a worker, so that none is built twice.
+SHAPES = [pytest.param(shape, marks=pytest.mark.xdist_group(f"opencl_{shape}")) for shape in ("cpu", "gpu")]
 CONTACTS = {"theta0": [-0.2, 0.1, 0.7, 2.5, 1e300], "restitution": [0, 0.9], "wall": 0.1}
 WATCHED = [
     "timing_error",

@@ -11,7 +11,7 @@ from cases import DIVERGED, EVENTS, INTEGRATORS, INVALID, OK, SANK, STEP_LIMIT, 
 from conftest import assert_same_bits
 
 
-@pytest.fixture(params=["openmp", "opencl"])
+@pytest.fixture(params=["openmp", pytest.param("opencl", marks=pytest.mark.xdist_group("opencl_cpu"))])
 def run(request, sweep):
     def run_case(t_end, **keys):
         start = {} if "model" in keys else {"theta0": 0.5}

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -82,6 +83,8 @@ static bool dispatch(cli_values words, ps_error *error)
 int main(int count, char **words)
 {
     signal(SIGXFSZ, SIG_IGN); /* a file size limit becomes a write error, which is reported */
+    /* Or PoCL compiles each kernel a second time, for the size of work-group that it already has. */
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
     ps_error error = {.code = PS_FAILED};
     bool ok =
         occupy_closed_streams(&error) && dispatch((cli_values){(const char *const *)words, count}, &error);
