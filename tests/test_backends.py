@@ -96,8 +96,9 @@ def test_oclgrind_finds_no_bad_access_or_race(sweep_file, tmp_path, shape, study
     record = {"trajectory": {"every": 0.5}} if study == "timing" else {"section": 1}
     expected = sweep_file(config(1, record=record, drive_amplitude=1, drive_frequency=7, **keys))
     log, output = tmp_path / "oclgrind.log", tmp_path / "checked.h5"
-    # Oclgrind cannot run optimised code, and exits 0 whatever it finds.
-    checker = ["oclgrind", "--build-options", "-cl-opt-disable", "--data-races", "--log", log]
+    # Oclgrind cannot run optimised or inlined code, and exits 0 whatever it finds.
+    options = "-cl-opt-disable -Dalways_inline=noinline"
+    checker = ["oclgrind", "--build-options", options, "--data-races", "--log", log]
     environment = ["env", f"PENDSWEEP_OPENCL_SHAPE={shape}", f"PENDSWEEP_CACHE_DIR={tmp_path}"]
     command = [PROGRAM, "run", expected.with_suffix(".yaml"), "-o", output, "--backend", "opencl", "--quiet"]
     subprocess.run(environment + checker + command, check=True, timeout=280)
