@@ -24,7 +24,7 @@ def cli(tmp_path):
             env={**os.environ, **(env or {})},
             capture_output=True,
             text=True,
-            timeout=300,
+            timeout=1800 if os.environ.get("PENDSWEEP_SLOW_TESTS") else 300,
             check=False,
         )
         assert status is None or done.returncode == status, done.stdout + done.stderr

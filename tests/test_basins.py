@@ -87,7 +87,7 @@ def test_constant_torque_has_rest_and_rotation(sweep, solver):
 
 def test_wada_basins_have_three_attractors(sweep):
     starts = {"theta0": span(-np.pi, np.pi, 128), "omega0": span(-4, 4, 128)}
-    keys = {"g": 1, "b": 0.2, "drive_amplitude": 1.66, "record": {"section": 2}}
+    keys = {"g": 1, "b": 0.2, "drive_amplitude": 1.66}
     result = sweep(basins(200 * TURN, **keys, **starts, **RK4))
     assert attractors(result).sizes["attractor_id"] == 3
     assert (result.attractor < 0).mean() < 0.001
@@ -102,8 +102,12 @@ def test_wada_basins_have_three_attractors(sweep):
         (number,) = np.unique(result.attractor.values[members])
         assert (result.attractor_kind[number], result.attractor_period[number]) == ("periodic", period)
         assert_close(result.attractor_fraction[number], share, 0.02)
-        distance = np.hypot(result.section_theta - theta, result.section_omega - omega).min("section")
-        assert distance.values[members].max() < 2e-3
+        point = {
+            "theta0": float(result.attractor_theta[number]),
+            "omega0": float(result.attractor_omega[number]),
+        }
+        cycle = sweep(basins(2 * TURN, record={"section": 2}, **keys, **point))
+        assert np.hypot(cycle.section_theta - theta, cycle.section_omega - omega).min() < 2e-3
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,8 @@ static bool can_run(const char *instruction_set)
 {
 #ifdef __x86_64__
     if (strcmp(instruction_set, "avx512") == 0 &&
-        !(__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")))
+        !(__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+          __builtin_cpu_supports("avx512vl")))
         return false;
     if (strcmp(instruction_set, "avx2") == 0 &&
         !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))

@@ -59,7 +59,7 @@ PS_INLINE void step_lanes(ps_lanes *lanes)
         lanes->strayed[l] = !is_between_sentries(&lanes->sentries, l, lanes->track.q[l]);
     }
     if (lanes->needs.hull) {
-        PS_EACH_LANE {
+        PS_INTERLEAVED (lanes) {
             lanes->strayed[l] |= !hull_is_between_sentries(lanes, l);
         }
     }

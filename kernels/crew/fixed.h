@@ -91,7 +91,7 @@ PS_INLINE void step_lanes(ps_lanes *lanes)
     if (lanes->needs.drive) {
         PS_UNROLL
         for (int i = 0; i < PS_NODE_COUNT; i++) {
-            PS_EACH_LANE {
+            PS_INTERLEAVED (lanes) {
                 double t = fma(lanes->n[l] + PS_NODE(i), lanes->h[l], lanes->origin[l]);
                 lanes->forcing[i][l] = model_forcing(lane_model(&lanes->models, l), true, t);
             }

@@ -20,6 +20,7 @@ typedef struct {
     ps_int strayed[PS_LANES];                    /* the step may have passed a sentry */
     ps_sentries sentries;
     ps_tangents tangents;
+    short narrow[PS_LANES]; /* see PS_INTERLEAVED */
     ps_needs needs;
 } ps_lanes;
 
@@ -37,16 +38,17 @@ PS_INLINE void track_position(const ps_track *y, int l, double *c)
         c[k] = y->rows[k][l];
 }
 
-PS_FUNCTION void lanes_forcing(const ps_models *models, bool is_driven, const double *t, const double *h,
-                               double node, double *forcing)
+/* At the fraction `node` of each lane's step. */
+PS_FUNCTION void lanes_forcing(ps_lanes *lanes, double node, double *forcing)
 {
-    if (is_driven) {
-        PS_EACH_LANE {
-            forcing[l] = model_forcing(lane_model(models, l), true, fma(node, h[l], t[l]));
+    if (lanes->needs.drive) {
+        PS_INTERLEAVED (lanes) {
+            double t = fma(node, lanes->h[l], lanes->t0[l]);
+            forcing[l] = model_forcing(lane_model(&lanes->models, l), true, t);
         }
     } else {
         PS_EACH_LANE {
-            forcing[l] = model_forcing(lane_model(models, l), false, 0);
+            forcing[l] = model_forcing(lane_model(&lanes->models, l), false, 0);
         }
     }
 }

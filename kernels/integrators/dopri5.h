@@ -78,15 +78,15 @@ PS_FUNCTION void integrate(ps_lanes *lanes, ps_track *y, bool chooses_step)
     PS_UNROLL
     for (int i = 0; i < STAGES; i++) {
         double forcing[PS_LANES];
-        lanes_forcing(&lanes->models, lanes->needs.drive, lanes->t0, lanes->h, nodes[i], forcing);
-        PS_EACH_LANE {
+        lanes_forcing(lanes, nodes[i], forcing);
+        PS_INTERLEAVED (lanes) {
             double q = fma(lanes->h[l], weighted_slope(&v, l, i), y->q[l]);
             v.at[i][l] = fma(lanes->h[l], weighted_slope(&a, l, i), y->v[l]);
             a.at[i][l] = model_acceleration(lane_model(&lanes->models, l), forcing[l], q, v.at[i][l]);
         }
     }
     if (chooses_step) {
-        PS_EACH_LANE_LONG {
+        PS_EACH_LANE {
             judge(lanes, l, scaled_error(lanes, &v, l, y->q[l]), scaled_error(lanes, &a, l, y->v[l]));
             dense_output(y, 0, &v, l, y->q[l], lanes->h[l]);
             dense_output(y, PS_DEGREE + 1, &a, l, y->v[l], lanes->h[l]);

@@ -7,7 +7,7 @@
 
 PS_INLINE void expand(const ps_lanes *lanes, ps_track *y, bool is_driven)
 {
-    PS_EACH_LANE_LONG {
+    PS_EACH_LANE {
         double c[PS_ORDER + 1];
         taylor_series(lane_model(&lanes->models, l), is_driven, make_state(lanes->t0[l], y->q[l], y->v[l]),
                       c);
@@ -30,7 +30,7 @@ PS_FUNCTION void integrate(ps_lanes *lanes, ps_track *y, bool chooses_step)
             lane_aim(lanes, l, taylor_step_size(c));
         }
     }
-    PS_EACH_LANE {
+    PS_INTERLEAVED (lanes) {
         double c[PS_ORDER + 1];
         track_position(y, l, c);
         ps_point end = polynomial_point(c, PS_ORDER, lanes->h[l]);

@@ -15,6 +15,7 @@ typedef struct {
     double forcing[PS_NODE_COUNT][PS_LANES];
     ps_sentries sentries;
     ps_tangents tangents;
+    short narrow[PS_LANES]; /* see PS_INTERLEAVED */
     ps_needs needs;
 } ps_lanes;
 

@@ -5,24 +5,24 @@
 #define PS_NODE(i) (0.5 * (i))
 #include "integrators/fixed_lanes.h"
 
-/* One loop a stage: short loops let the processor overlap many lanes. */
-PS_INLINE void integrate(const ps_lanes *lanes, ps_track *y)
+/* One loop a stage, since four interleaved vectors of a whole step would not fit the registers. */
+PS_INLINE void integrate(ps_lanes *lanes, ps_track *y)
 {
     double a1[PS_LANES], a2[PS_LANES], a3[PS_LANES], v2[PS_LANES], v3[PS_LANES];
-    PS_EACH_LANE {
+    PS_INTERLEAVED (lanes) {
         a1[l] = lane_acceleration(lanes, l, 0, y->q[l], y->v[l]);
     }
-    PS_EACH_LANE {
+    PS_INTERLEAVED (lanes) {
         double half_step = 0.5 * lanes->h[l];
         v2[l] = fma(half_step, a1[l], y->v[l]);
         a2[l] = lane_acceleration(lanes, l, 1, fma(half_step, y->v[l], y->q[l]), v2[l]);
     }
-    PS_EACH_LANE {
+    PS_INTERLEAVED (lanes) {
         double half_step = 0.5 * lanes->h[l];
         v3[l] = fma(half_step, a2[l], y->v[l]);
         a3[l] = lane_acceleration(lanes, l, 1, fma(half_step, v2[l], y->q[l]), v3[l]);
     }
-    PS_EACH_LANE {
+    PS_INTERLEAVED (lanes) {
         double h = lanes->h[l], sixth = h * (1.0 / 6), q = y->q[l], v = y->v[l];
         double a4 = lane_acceleration(lanes, l, 2, fma(h, v3[l], q), fma(h, a3[l], v));
         double middle = a2[l] + a3[l], first_three = a1[l] + middle;

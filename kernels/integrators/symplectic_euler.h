@@ -5,9 +5,9 @@
 #define PS_NODE(i) 0.0
 #include "integrators/fixed_lanes.h"
 
-PS_INLINE void integrate(const ps_lanes *lanes, ps_track *y)
+PS_INLINE void integrate(ps_lanes *lanes, ps_track *y)
 {
-    PS_EACH_LANE {
+    PS_INTERLEAVED (lanes) {
         double h = lanes->h[l], q = y->q[l];
         double v = fma(h, lane_acceleration(lanes, l, 0, q, y->v[l]), y->v[l]);
         track_move(y, l, fma(h, v, q), v);

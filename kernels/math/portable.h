@@ -52,18 +52,23 @@ static inline double ps_from_bits(ps_bits bits)
 #define PS_ALIGNED __attribute__((aligned(64)))
 #endif
 
-/* Lanes never depend on each other. Four vectors at a time hide the latency of an FMA, unless the loop's body
- * is long enough to do that itself; unrolling further spills registers. */
+/* Loops over lanes, which never depend on each other.
+ *
+ * A sine is one long chain of operations that wait for each other, so a loop with one interleaves four
+ * vectors. gcc has no pragma for that, but does it when the loop also stores a type a quarter as wide. */
+#define PS_LANE_LOOP(action) for (int l = 0; l < PS_LANES; (action), l++)
 #if PS_LANES == 1
-#define PS_VECTORISE(vectors)
+#define PS_EACH_LANE PS_LANE_LOOP((void)0)
+#define PS_INTERLEAVED(lanes) PS_EACH_LANE
 #elif defined(__clang__)
-#define PS_VECTORISE(vectors) PS_PRAGMA(clang loop vectorize(assume_safety) interleave_count(vectors))
+#define PS_EACH_LANE _Pragma("clang loop vectorize(assume_safety) interleave_count(1)") PS_LANE_LOOP((void)0)
+#define PS_INTERLEAVED(lanes)                                                                                \
+    _Pragma("clang loop vectorize(assume_safety) interleave_count(4)") PS_LANE_LOOP((void)0)
 #else
-#define PS_VECTORISE(vectors) PS_PRAGMA(GCC ivdep) PS_PRAGMA(GCC unroll vectors)
+#define PS_EACH_LANE _Pragma("GCC ivdep") PS_LANE_LOOP((void)0)
+#define PS_INTERLEAVED(lanes)                                                                                \
+    _Pragma("GCC ivdep") _Pragma("GCC unroll 1") PS_LANE_LOOP((lanes)->narrow[l] = (short)l)
 #endif
-#define PS_PRAGMA(text) _Pragma(#text)
-#define PS_EACH_LANE PS_VECTORISE(4) for (int l = 0; l < PS_LANES; l++)
-#define PS_EACH_LANE_LONG PS_VECTORISE(1) for (int l = 0; l < PS_LANES; l++)
 
 /* Unrolled loops keep arrays in registers. A CPU's scalar code gains too little for the time to compile it.
  */

@@ -13,7 +13,7 @@ from ..program import Run, require_same_bits
 from ..table import Table, at_most, duration
 
 # Long enough that the launch of MPI, a fixed cost, is a small part of a run.
-RUN_SECONDS = 6
+RUN_SECONDS = 12
 
 
 def seconds_side_by_side(runs: Sequence[Run]) -> float:

@@ -38,7 +38,21 @@ def benchmark_d(bench: Bench) -> list[Table]:
     cells = ("pendsweep storing only `status`: what writing adds", "", "", duration(unwritten))
     added = 100 * (whole / unwritten - 1)
     table.add(*cells, f"{duration(whole)} (OpenMP)", figure=added, unit="%", target=at_most(15))
-    return [table]
+    return [table, cost_of_a_small_step(bench)]
+
+
+def cost_of_a_small_step(bench: Bench) -> Table:
+    exact = bench.contact_timing().setting("integrator=exact", "study=simulate")
+    runs = {dt: bench.program.openmp(exact.setting(f"dt={dt}")) for dt in ("1e-6", "1e-2")}
+    times = bench.race({dt: run.seconds for dt, run in runs.items()})
+    table = Table(
+        "A small macro step",
+        "The physical cases of D, without their reference.",
+        ("Solver", "dt = 1e-6", "dt = 1e-2", "Ratio"),
+    )
+    cells = ("`exact` and `step_end`", *map(duration, times.values()))
+    table.add(*cells, figure=times["1e-6"] / times["1e-2"], unit="×", target=at_most(3))
+    return table
 
 
 def seconds_to_write(path: Path, size: int) -> float:
