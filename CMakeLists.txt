@@ -33,8 +33,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 include(GNUInstallDirs)
-include(cmake/embed.cmake)
-include(cmake/kernels.cmake)
+include(scripts/cmake/embed.cmake)
+include(scripts/cmake/kernels.cmake)
 
 file(GLOB core_sources CONFIGURE_DEPENDS host/*/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/host/(api|cli|cluster)/[^/]*$")
@@ -58,14 +58,14 @@ file(GLOB examples CONFIGURE_DEPENDS configs/*.yaml)
 pendsweep_embed(cli_examples "${PROJECT_BINARY_DIR}/generated/examples.c" configs ${examples})
 add_executable(pendsweep ${cli_sources} "${PROJECT_BINARY_DIR}/generated/examples.c")
 target_link_libraries(pendsweep PRIVATE pendsweep_core)
-include(cmake/mpi.cmake OPTIONAL)
+include(scripts/cmake/mpi.cmake OPTIONAL)
 
 # The build tree's program finds the plots beside itself.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scripts/pendsweep_plot" "${PROJECT_BINARY_DIR}/python/pendsweep_plot"
   SYMBOLIC)
 
-include(cmake/install.cmake)
+include(scripts/cmake/install.cmake)
 
 if(PENDSWEEP_TESTS)
   enable_testing()

@@ -1,4 +1,4 @@
-/* Files that cmake/embed.cmake builds into the binary. */
+/* Files that scripts/cmake/embed.cmake builds into the binary. */
 #ifndef PS_EMBEDDED_H
 #define PS_EMBEDDED_H
 
