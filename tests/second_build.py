@@ -38,6 +38,7 @@ samples: {count: 3, seed: 1, sequence: sobol}\nparameters: {h0: {uniform: [0.01,
 parameters: {crank: 0.1, rod: [0.05, 0.3], omega0: 2*pi}""",
         "--case rod=0.3",
     ),
+    "undecided": (BASIN + "t_end: 1\nparameters: {theta0: [1, 2]}", "--case theta0=1"),
     "wells": (
         BASIN
         + "t_end: 60\nparameters: {theta0: [-2, 0, 2], omega0: [-4, 1, 4], g: 1, b: 0.3, torque: [0, 0.6]}",
@@ -58,6 +59,8 @@ def tour(program, folder, config, case):
     (folder / "c.yaml").write_text(config)
     commands = [
         *(f"run c.yaml --backend openmp --quiet --shard {i}/2 -o part{i}.h5" for i in range(2)),
+        "report part0.h5",
+        "export part1.h5",
         "merge part0.h5 part1.h5 -o c.h5",
         "report c.h5",
         "report c.h5 --csv",

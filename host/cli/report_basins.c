@@ -152,7 +152,8 @@ static void add_map(void *context, const ps_basin_map *map)
     if (total->maps++ == 0)
         total->first_case = map->first_case;
     int reached = 0;
-    for (const ps_attractor *a = tally->attractors; a < tally->attractors + tally->attractor_count; a++) {
+    for (int i = 0; i < tally->attractor_count; i++) {
+        const ps_attractor *a = &tally->attractors[i];
         total->behaviours[behaviour_of(a)] += a->cases;
         reached += a->cases > 0;
     }

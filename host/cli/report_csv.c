@@ -145,9 +145,11 @@ static void write_map(void *context, const ps_basin_map *map)
     const ps_tally *tally = map->tally;
     if (w->csv.is_header)
         write_share(w, map, NULL, "", 0);
-    for (const ps_attractor *a = tally->attractors; a < tally->attractors + tally->attractor_count; a++)
+    for (int i = 0; i < tally->attractor_count; i++) {
+        const ps_attractor *a = &tally->attractors[i];
         if (a->cases > 0)
             write_share(w, map, a, ps_kind_names[ps_attractor_kind(a)], a->cases);
+    }
     for (int i = 0; i < PS_STRAY_COUNT; i++)
         if (tally->strays[i] > 0)
             write_share(w, map, NULL, ps_stray_names[i], tally->strays[i]);

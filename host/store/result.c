@@ -154,7 +154,8 @@ static bool overlay_parts(ps_result *result, stretch wanted, ps_error *error)
     stretch s = wanted;
     if (result->file->label.is_part && clip(result->file, &s) && !overlay(result->file, s, error))
         return false;
-    for (ps_file *part = result->parts; part < result->parts + result->part_count; part++) {
+    for (size_t i = 0; i < result->part_count; i++) {
+        ps_file *part = &result->parts[i];
         s = wanted;
         if (clip(part, &s) && !overlay_closed(part, s, error))
             return false;
