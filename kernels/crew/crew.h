@@ -80,11 +80,9 @@ PS_INLINE bool advance_crew(ps_pass pass, PS_GLOBAL ps_crew *crew, PS_GLOBAL uns
     ps_lanes lanes;
     ps_needs nothing = {false};
     lanes.needs = nothing;
-    if (is_first_launch)
+    if (is_first_launch) {
         crew->next = crew->end = crew->found_queue_empty = 0;
-    for (int l = 0; l < PS_LANES; l++) {
-        idle_lane(&lanes, l);
-        if (is_first_launch)
+        for (int l = 0; l < PS_LANES; l++)
             crew->cases[l].number = -1;
     }
 

@@ -38,16 +38,15 @@ PS_INLINE void plan_steps(ps_pass pass, PS_GLOBAL ps_case *c, ps_lanes *lanes, i
 {
     double start = leg_start(c), part = current_part(c, start), t = c->body.at.t;
     double origin = start, h = (c->stop - start) / c->substeps, n = part, last_n = c->substeps;
-    c->is_cruising = false;
     if (t != part_time(c, start, part)) {
         origin = t;
         h = part_time(c, start, part + 1) - t;
-        last_n = (n = 0) + 1;
+        n = 0;
+        last_n = 1;
     } else if (is_whole_macro_step(c, start)) {
         /* A retry needs the state at the macro point, which a lane keeps for one step only. */
         double last =
             c->events == PS_BISECT && c->substeps > 1 ? c->macro : ps_min(c->halt, c->grid.count - 1);
-        c->is_cruising = true;
         origin = c->grid.shift * c->grid.dt;
         h = c->grid.dt / c->substeps;
         n = fma(c->macro - 1 - c->grid.lag, c->substeps, part);
@@ -122,7 +121,7 @@ PS_INLINE void collect_steps(ps_pass pass, PS_GLOBAL ps_case *c, const ps_lanes 
     double last = lanes->n[l] - 1, start = leg_start(c), t = c->body.at.t;
     double part = current_part(c, start) + (last - c->planned_n);
     c->steps += lanes->n[l] - c->planned_n;
-    if (c->is_cruising && part >= c->substeps) {
+    if (part >= c->substeps) { /* the lane has passed macro points */
         double points = floor(part / c->substeps);
         part -= points * c->substeps;
         c->macro += points;

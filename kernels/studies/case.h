@@ -75,7 +75,6 @@ typedef struct {
     ps_bisection bisection;
     double steps, retries;
     double planned_n; /* of a fixed-step lane, when it was planned */
-    bool is_cruising; /* that lane counts the steps of the whole grid */
     double proposal;  /* of an adaptive lane */
     ps_contacts contacts;
 #if PS_WITH_EXTRAS
