@@ -9,11 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from cases import span
 from scipy.stats import entropy
-
-
-def span(low, high, count):
-    return {"from": low, "to": high, "count": count}
 
 
 def basins(parameters, t_end=200, dt=0.05, **sections):

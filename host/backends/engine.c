@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backends/backend.h"
+#include "support/bounds.h"
 
 struct ps_engine {
     const ps_backend *backend;
@@ -79,9 +80,7 @@ bool ps_engine_compute(ps_engine *engine, ps_batch *batch, int slot, ps_heartbea
     uint64_t run = settings_per_integrator(batch->sweep);
     pass.job = batch->job;
     for (uint64_t done = 0, count; done < range.setting_count; done += count) {
-        count = run - (range.first_setting + done) % run;
-        if (count > range.setting_count - done)
-            count = range.setting_count - done;
+        count = ps_least(run - (range.first_setting + done) % run, range.setting_count - done);
         pass.integrator = integrator_of(batch->sweep, range.first_setting + done);
         pass.job.first_case = (ps_int)(done * range.physical_count);
         pass.job.case_count = (ps_int)(count * range.physical_count);

@@ -21,11 +21,6 @@ static void print_resume_command(cli_values words, const ps_run_options *options
     fputc('\n', stderr);
 }
 
-static bool leads(const ps_link *link)
-{
-    return !link || link->rank == 0;
-}
-
 static void print_and_clear(ps_error *error)
 {
     if (error->message[0])
@@ -37,14 +32,14 @@ static bool run_sweep(const cli_arguments *arguments, const ps_sweep *sweep, ps_
                       ps_error *error)
 {
     cli_display display;
-    cli_display_open(&display, cli_given(arguments, "--quiet") || !leads(options.link), &options);
+    cli_display_open(&display, cli_given(arguments, "--quiet") || !ps_link_leads(options.link), &options);
     const char *advice = options.device.threads ? NULL : cli_binding_advice();
     if (advice)
         options.note(options.context, advice);
     cli_hold_signals();
     bool ok = ps_run(sweep, &options, error);
     cli_display_close(&display);
-    if (!leads(options.link))
+    if (!ps_link_leads(options.link))
         return ok;
     if (display.outcome.can_resume) {
         print_and_clear(error);
@@ -65,7 +60,7 @@ static bool run_config(const cli_arguments *arguments, const ps_link *link, ps_e
     options.link = link;
     bool ok = ps_team_agree(link, sweep != NULL, error) && sweep;
     if (ok && cli_given(arguments, "--dry-run"))
-        ok = !leads(link) || cli_print_plan(sweep, &options, error);
+        ok = !ps_link_leads(link) || cli_print_plan(sweep, &options, error);
     else if (ok)
         ok = run_sweep(arguments, sweep, options, error);
     ps_sweep_free(sweep);
@@ -82,7 +77,7 @@ static bool run(const cli_arguments *arguments, ps_error *error)
         return run_config(arguments, NULL, error);
     bool ok = run_config(arguments, &link, error);
     /* Rank 0 speaks for all, and before any leaves: a launcher kills the rest when the first rank fails. */
-    if (!ok && leads(&link))
+    if (!ok && ps_link_leads(&link))
         print_and_clear(error);
     error->message[0] = '\0';
     fflush(stdout);

@@ -8,6 +8,7 @@
 
 #include <limits.h>
 
+#include "support/bounds.h"
 #include "support/watch.h"
 #include "sweep/batch.h"
 
@@ -33,16 +34,6 @@ typedef struct {
     uint64_t offsets[PS_MAX_VARIABLES]; /* 0 where a part lacks it, or a complete result is compressed */
     unsigned char kind_handles[PS_KIND_COUNT][PS_TEXT_HANDLE_BYTES];
 } ps_file;
-
-static inline uint64_t ps_least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint64_t ps_most(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
 
 static inline ps_range ps_whole_range(const ps_sweep *sweep)
 {

@@ -4,11 +4,7 @@
 #include <stdlib.h>
 
 #include "config/series.h"
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
+#include "support/bounds.h"
 
 bool ps_needs_reference(const ps_sweep *sweep)
 {
@@ -45,7 +41,7 @@ static uint64_t stretch_bound(const ps_sweep *sweep, const ps_input *input, uint
     if (input->dimension < 0)
         return 1;
     const ps_dimension *dimension = &sweep->dimensions[input->dimension];
-    return smaller(count / dimension->stride + 2, dimension->length);
+    return ps_least(count / dimension->stride + 2, dimension->length);
 }
 
 static uint64_t table_bound(const ps_sweep *sweep, ps_range range)
@@ -87,8 +83,8 @@ static ps_source add_stretch(ps_batch *batch, const ps_input *input, uint64_t fi
         return add_constant(batch, screen(input, input->value));
     const ps_dimension *dimension = &batch->sweep->dimensions[input->dimension];
     uint64_t skip = first % dimension->stride, start = first / dimension->stride % dimension->length;
-    uint64_t length = smaller((skip + count - 1) / dimension->stride + 1, dimension->length);
-    uint64_t before_wrap = smaller(length, dimension->length - start);
+    uint64_t length = ps_least((skip + count - 1) / dimension->stride + 1, dimension->length);
+    uint64_t before_wrap = ps_least(length, dimension->length - start);
     double *values = batch->table + batch->table_count;
     ps_input_values(input, start, before_wrap, values);
     if (length > before_wrap)

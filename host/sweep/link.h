@@ -22,4 +22,10 @@ typedef struct {
     void (*leave)(void);
 } ps_link;
 
+/* True for rank 0, and for a process that has no link. */
+static inline bool ps_link_leads(const ps_link *link)
+{
+    return !link || link->rank == 0;
+}
+
 #endif

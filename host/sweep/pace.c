@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "backends/engine.h"
-#include "store/file.h"
+#include "support/bounds.h"
 
 /* Seconds. A stop loses the batch in flight, so a batch is short; but its last cases run on a device that is
  * partly idle, so slow cases get a longer one. The final ones are shortest: nothing overlaps their writing.

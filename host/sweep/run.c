@@ -188,7 +188,7 @@ bool ps_run(const ps_sweep *sweep, const ps_run_options *options, ps_error *erro
         return ps_team_agree(options->link, ps_out_of_memory(error), error);
     r->sweep = sweep;
     r->options = options;
-    r->leads = !options->link || options->link->rank == 0;
+    r->leads = ps_link_leads(options->link);
     r->monitor = ps_monitor_start(options);
     r->output = (ps_output){.path = options->output, .force = options->force, .resume = options->resume};
 
