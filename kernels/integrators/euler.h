@@ -6,15 +6,13 @@
 
 #if PS_HAS_EULER
 
-PS_INLINE void euler_step(ps_lanes *lanes, ps_lane_states *y)
+PS_INLINE void euler_lane_step(const ps_lanes *lanes, ps_lane_states *y, int l)
 {
-    PS_INTERLEAVED (lanes) {
-        double slopes[PS_STATES], end[PS_STATES];
-        first_slopes(lanes, l, &y->now, slopes);
-        PS_EACH_STATE (i)
-            end[i] = fma(lanes->h[l], slopes[i], y->now.of[i][l]);
-        move_lane(lanes, y, l, end);
-    }
+    double slopes[PS_STATES], end[PS_STATES];
+    first_slopes(lanes, l, &y->now, slopes);
+    PS_EACH_STATE (i)
+        end[i] = fma(lanes->h[l], slopes[i], y->now.of[i][l]);
+    move_lane(lanes, y, l, end);
 }
 
 PS_INLINE void euler_interpolate(const ps_lanes *lanes, int l, ps_segment *s)

@@ -1,6 +1,7 @@
 /* Calls the integrators of this kernel; see integrators/kinds.h. The file of each defines:
  *
  *   NAME_step            one step of every lane, from the states that it is given
+ *   NAME_lane_step       if its step is fixed: that of one lane; Euler's two have only this
  *   NAME_interpolate     completes the segment of a lane's last step; that of `exact` reads only the segment,
  *                        which may have waited for a later launch
  *   NAME_linear_step     if its step is fixed: the matrix of one step on a linear equation
@@ -18,20 +19,33 @@
 
 #if PS_HAS_FIXED
 
-PS_INLINE void integrate_fixed(ps_lanes *lanes, int integrator, ps_lane_states *y)
+PS_INLINE void integrate_fixed_lane(const ps_lanes *lanes, int integrator, ps_lane_states *y, int l)
 {
 #if PS_HAS_EULER
     if (integrator == PS_EULER)
-        euler_step(lanes, y);
+        euler_lane_step(lanes, y, l);
 #endif
 #if PS_HAS_SYMPLECTIC_EULER
     if (integrator == PS_SYMPLECTIC_EULER)
-        symplectic_euler_step(lanes, y);
+        symplectic_euler_lane_step(lanes, y, l);
 #endif
 #if PS_HAS_RK4
     if (integrator == PS_RK4)
-        rk4_step(lanes, y);
+        rk4_lane_step(lanes, y, l);
 #endif
+}
+
+PS_INLINE void integrate_fixed(ps_lanes *lanes, int integrator, ps_lane_states *y)
+{
+#if PS_HAS_RK4
+    if (integrator == PS_RK4) {
+        rk4_step(lanes, y);
+        return;
+    }
+#endif
+    PS_INTERLEAVED (lanes) {
+        integrate_fixed_lane(lanes, integrator, y, l);
+    }
 }
 
 #if PS_HAS_RK4

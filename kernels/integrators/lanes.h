@@ -107,6 +107,7 @@ typedef struct {
     ps_int flagged[PS_LANES]; /* its case needs the scalar code */
     short narrow[PS_LANES];   /* see PS_INTERLEAVED */
     ps_needs needs;
+    int lone; /* the only lane that has a case, or −1 */
 #if PS_IS_DIVIDED
     double stepping; /* the integrator of the last step */
 #endif
@@ -152,7 +153,7 @@ PS_INLINE const ps_model *lane_model(const ps_lane_models *models, int l, ps_mod
 PS_INLINE void set_lane_model(ps_lane_models *models, int l, const ps_model *model)
 {
     ps_model_words both = {*model};
-    PS_UNROLL
+    PS_UNROLL_TERMS
     for (int i = 0; i < PS_MODEL_WORDS; i++)
         models->words[i][l] = both.words[i];
 }

@@ -66,6 +66,20 @@ PS_INLINE void take_last_stage(const ps_lanes *lanes, ps_lane_states *y, int l, 
     move_lane(lanes, y, l, end);
 }
 
+PS_INLINE void take_stages(const ps_lanes *lanes, ps_lane_states *y, int l, rk4_slopes *k)
+{
+    take_stage(lanes, y, l, 1, k);
+    take_stage(lanes, y, l, 2, k);
+    take_stage(lanes, y, l, 3, k);
+    take_last_stage(lanes, y, l, k);
+}
+
+PS_INLINE void rk4_lane_step(const ps_lanes *lanes, ps_lane_states *y, int l)
+{
+    rk4_slopes k;
+    take_stages(lanes, y, l, &k);
+}
+
 /* A few sums and products are bound by their loads and stores, so the whole step stays in registers.
  * Otherwise there is one loop a stage, since four interleaved vectors of a whole step would not fit them. */
 PS_INLINE void rk4_step(ps_lanes *lanes, ps_lane_states *y)
@@ -74,10 +88,7 @@ PS_INLINE void rk4_step(ps_lanes *lanes, ps_lane_states *y)
     PS_LANES_IN_MEMORY();
 #if PS_SLOPES_ARE_PLAIN
     PS_EACH_LANE {
-        take_stage(lanes, y, l, 1, &k);
-        take_stage(lanes, y, l, 2, &k);
-        take_stage(lanes, y, l, 3, &k);
-        take_last_stage(lanes, y, l, &k);
+        take_stages(lanes, y, l, &k);
     }
 #else
     PS_INTERLEAVED (lanes) {

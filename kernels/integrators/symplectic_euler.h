@@ -9,21 +9,19 @@
 
 #if PS_HAS_SYMPLECTIC_EULER
 
-PS_INLINE void symplectic_euler_step(ps_lanes *lanes, ps_lane_states *y)
+PS_INLINE void symplectic_euler_lane_step(const ps_lanes *lanes, ps_lane_states *y, int l)
 {
-    PS_INTERLEAVED (lanes) {
-        double slopes[PS_STATES], end[PS_STATES];
-        first_slopes(lanes, l, &y->now, slopes);
-        get_lane(&y->now, l, end);
-        PS_UNROLL
-        for (int turn = 0; turn <= PS_LATENESS; turn++) {
-            PS_EACH_STATE (i) {
-                if (model_lateness[i] == turn)
-                    end[i] = fma(lanes->h[l], turn > 0 ? end[model_sources[i]] : slopes[i], end[i]);
-            }
+    double slopes[PS_STATES], end[PS_STATES];
+    first_slopes(lanes, l, &y->now, slopes);
+    get_lane(&y->now, l, end);
+    PS_UNROLL
+    for (int turn = 0; turn <= PS_LATENESS; turn++) {
+        PS_EACH_STATE (i) {
+            if (model_lateness[i] == turn)
+                end[i] = fma(lanes->h[l], turn > 0 ? end[model_sources[i]] : slopes[i], end[i]);
         }
-        move_lane(lanes, y, l, end);
     }
+    move_lane(lanes, y, l, end);
 }
 
 PS_INLINE void symplectic_euler_interpolate(const ps_lanes *lanes, int l, ps_segment *s)

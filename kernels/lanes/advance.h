@@ -97,6 +97,16 @@ PS_INLINE void meet_halt(ps_launch *launch, ps_case *c, bool is_bracketed)
         undergo_event(launch, c, &encounter);
 }
 
+PS_INLINE void pass_macro_point(ps_launch *launch, ps_case *c)
+{
+    ps_solver *solver = &c->solver;
+    observe_macro_point(launch, c);
+    if (solver->macro < solver->grid.count)
+        aim_at_macro_point(c, solver->macro + 1);
+    else
+        solver->is_over = true;
+}
+
 /* At a macro point or a tick, or at the end of a retry. */
 PS_INLINE void reach_halt(ps_launch *launch, ps_case *c)
 {
@@ -116,11 +126,7 @@ PS_INLINE void reach_halt(ps_launch *launch, ps_case *c)
         save_checkpoint(c, *at);
         return;
     }
-    observe_macro_point(launch, c);
-    if (solver->macro < solver->grid.count)
-        aim_at_macro_point(c, solver->macro + 1);
-    else
-        solver->is_over = true;
+    pass_macro_point(launch, c);
 }
 
 #endif

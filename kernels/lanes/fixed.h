@@ -47,7 +47,12 @@ PS_INLINE bool watches_hull(const ps_solver *solver)
     return solver->has_wall && solver->events == PS_LOCATE && PS_DEGREE > 1;
 }
 
-PS_INLINE void plan_fixed_steps(ps_solver *solver, ps_lanes *lanes, int l, double flag_time)
+/* The fields of the same names in ps_lanes. */
+typedef struct {
+    double origin, h, n, last_n, reach;
+} ps_fixed_plan;
+
+PS_INLINE ps_fixed_plan fixed_plan(ps_solver *solver, double flag_time)
 {
     double start = leg_start(solver), part = current_part(solver, start), t = solver->body.at.t;
     double origin = start, h = per_part(solver, solver->stop - start), n = part, last_n = solver->substeps;
@@ -74,22 +79,40 @@ PS_INLINE void plan_fixed_steps(ps_solver *solver, ps_lanes *lanes, int l, doubl
     if (flag_time < PS_INFINITY)
         last_n = ps_min(ps_max(floor((flag_time - origin) / h), n + 1), last_n);
     PS_ASSERT(last_n > n && h >= 0);
-    lanes->origin[l] = origin;
-    set_lane_step(lanes, l, h);
-    lanes->n[l] = solver->planned_n = n;
-    lanes->last_n[l] = ps_min(last_n, n + steps_left(solver));
-    lanes->reach[l] = watches_hull(solver) ? h / 2 : 0;
-    lanes->needs.hull |= watches_hull(solver);
-    PS_UNROLL
+    solver->planned_n = n;
+    ps_fixed_plan plan = {origin, h, n, ps_min(last_n, n + steps_left(solver)),
+                          watches_hull(solver) ? h / 2 : 0};
+    return plan;
+}
+
+PS_INLINE void set_lane_plan(ps_lanes *lanes, int l, ps_fixed_plan plan)
+{
+    set_lane_step(lanes, l, plan.h);
+    lanes->origin[l] = plan.origin;
+    lanes->n[l] = plan.n;
+    lanes->last_n[l] = plan.last_n;
+    lanes->reach[l] = plan.reach;
+}
+
+/* What it is without a drive. */
+PS_INLINE void load_forcing(const ps_solver *solver, ps_lanes *lanes, int l)
+{
+    PS_UNROLL_TERMS
     for (int i = 0; i < PS_NODE_COUNT; i++)
         lanes->forcing[i][l] = model_forcing_at(&solver->model, false, 0);
 }
 
+PS_INLINE void plan_fixed_steps(ps_solver *solver, ps_lanes *lanes, int l, double flag_time)
+{
+    set_lane_plan(lanes, l, fixed_plan(solver, flag_time));
+    lanes->needs.hull |= watches_hull(solver);
+    load_forcing(solver, lanes, l);
+}
+
 PS_INLINE void idle_fixed_lane(ps_lanes *lanes, int l)
 {
-    set_lane_step(lanes, l, 0);
-    lanes->origin[l] = lanes->n[l] = lanes->reach[l] = 0;
-    lanes->last_n[l] = PS_INFINITY;
+    ps_fixed_plan idle = {0, 0, 0, PS_INFINITY, 0};
+    set_lane_plan(lanes, l, idle);
     PS_UNROLL
     for (int i = 0; i < PS_NODE_COUNT; i++)
         lanes->forcing[i][l] = 0;
@@ -111,6 +134,12 @@ PS_INLINE bool bezier_hull_is_within_bounds(const ps_lanes *lanes, int l)
     return (lanes->reach[l] == 0) | is_within;
 }
 
+PS_INLINE void drive_lane(ps_lanes *lanes, int l, int node)
+{
+    double t = fma(lanes->n[l] + PS_NODE(node), lanes->h[l], lanes->origin[l]);
+    lanes->forcing[node][l] = lane_forcing(&lanes->models, l, true, t);
+}
+
 PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator)
 {
     if (lanes->needs.drive) {
@@ -119,8 +148,7 @@ PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator)
             if (i > 0 && integrator != PS_RK4)
                 continue;
             PS_INTERLEAVED (lanes) {
-                double t = fma(lanes->n[l] + PS_NODE(i), lanes->h[l], lanes->origin[l]);
-                lanes->forcing[i][l] = lane_forcing(&lanes->models, l, true, t);
+                drive_lane(lanes, l, i);
             }
         }
     }
@@ -128,15 +156,21 @@ PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator)
     PS_LANES_IN_MEMORY();
 }
 
-/* Returns whether any is flagged. Those of a divided model that are only due are left to lanes/turns.h. */
+/* And flags the lane if it is due or has ended out of bounds. Those of a divided model that are only due are
+ * left to lanes/turns.h. */
+PS_INLINE void count_fixed_step(ps_lanes *lanes, int l)
+{
+    lanes->n[l] += PS_IS_MIXED ? ps_blend(lane_waits(lanes, l), 0, 1) : 1;
+    bool is_within = states_are_within_bounds(&lanes->bounds, &lanes->states.now, l);
+    lanes->flagged[l] = !(is_within & (PS_IS_DIVIDED || lanes->n[l] < lanes->last_n[l])) & is_busy(lanes, l);
+}
+
+/* Returns whether any is flagged. */
 PS_INLINE bool step_fixed_lanes(ps_lanes *lanes, int integrator)
 {
     move_fixed_lanes(lanes, integrator);
     PS_EACH_LANE {
-        lanes->n[l] += PS_IS_MIXED ? ps_blend(lane_waits(lanes, l), 0, 1) : 1;
-        bool is_within = states_are_within_bounds(&lanes->bounds, &lanes->states.now, l);
-        lanes->flagged[l] =
-            !(is_within & (PS_IS_DIVIDED || lanes->n[l] < lanes->last_n[l])) & is_busy(lanes, l);
+        count_fixed_step(lanes, l);
     }
     bool is_any_flagged = PS_IS_DIVIDED || is_any_set(lanes->flagged);
     PS_LANES_IN_MEMORY();

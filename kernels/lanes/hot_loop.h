@@ -3,6 +3,7 @@
 #define PS_LANES_HOT_LOOP_H
 
 #include "lanes/lockstep.h"
+#include "lanes/lone.h"
 #include "lanes/roots.h"
 #include "lanes/screen.h"
 #include "lanes/tangents.h"
@@ -29,6 +30,10 @@ PS_FUNCTION int step_until_flagged(PS_GLOBAL const ps_job *job, ps_lanes *lanes,
                                    int most)
 {
     int taken = 0;
+#if PS_STEPS_LONE_LANES
+    if (lanes->lone >= 0 && !lanes->needs.screen && !observes_each_step(observers))
+        return step_lone_lane(lanes, most);
+#endif
 #if PS_HAS_LOCKSTEP
     bool has_flagged;
     taken = step_in_lockstep(lanes, most, &has_flagged);
@@ -54,6 +59,27 @@ PS_FUNCTION int step_until_flagged(PS_GLOBAL const ps_job *job, ps_lanes *lanes,
         if (is_any_flagged || steps >= most)
             return steps;
     }
+}
+
+/* In C, the hot loop is compiled apart, for this CPU's vectors. */
+#ifdef __OPENCL_VERSION__
+typedef int ps_hot_loop;
+#define PS_HOT_LOOP(hot_loop) step_until_flagged
+#else
+typedef int (*ps_hot_loop)(const ps_job *job, void *lanes, void *observers, int most);
+#define PS_HOT_LOOP(hot_loop) (hot_loop)
+#endif
+
+/* The threads of a GPU warp wait for each other after this many steps, so that a flagged one is served. */
+enum { PS_MOST_STEPS_UNSERVED = PS_LANES == 1 ? 64 : 1 << 20 };
+
+/* As far as the launch has steps left, which it must have. */
+PS_INLINE void step_for_launch(ps_launch *launch, ps_lanes *lanes, ps_lane_observers *observers,
+                               ps_hot_loop hot_loop)
+{
+    ps_int most =
+        launch->budget.steps < PS_MOST_STEPS_UNSERVED ? launch->budget.steps : PS_MOST_STEPS_UNSERVED;
+    launch->budget.steps -= PS_HOT_LOOP(hot_loop)(launch->job, lanes, observers, (int)most);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef PS_LANES_LANE_GROUP_H
 #define PS_LANES_LANE_GROUP_H
 
+#include "lanes/cohort.h"
 #include "lanes/hot_loop.h"
 #include "lanes/load.h"
 #include "lanes/progress.h"
@@ -19,27 +20,18 @@ typedef struct {
 typedef struct {
     ps_int next, end; /* the cases that it has claimed and not started */
     ps_int found_queue_empty;
+#if PS_HAS_COHORTS
+    ps_int has_left_cohorts; /* for the rest of the pass */
+#endif
     ps_case cases[PS_LANES];
     ps_paused_step paused[PS_LANES];
 } ps_lane_group;
 
-/* The threads of a GPU warp wait for each other after this many steps, so that a flagged one is served. */
-enum { PS_MOST_STEPS_UNSERVED = PS_LANES == 1 ? 64 : 1 << 20 };
-
 /* The work of starting a case, and of taking one out of its lane and back. */
 enum { PS_START_WORK = 4 * PS_STATES, PS_SERVICE_WORK = 2 * PS_STATES };
 
-/* In C, the hot loop is compiled apart, for this CPU's vectors. */
-#ifdef __OPENCL_VERSION__
-typedef int ps_hot_loop;
-#define PS_HOT_LOOP(hot_loop) step_until_flagged
-#else
-typedef int (*ps_hot_loop)(const ps_job *job, void *lanes, void *observers, int most);
-#define PS_HOT_LOOP(hot_loop) (hot_loop)
-#endif
-
-/* The number of the next case, or −1. Claiming a block keeps threads out of each other's cache lines. */
-PS_INLINE ps_int claim_case(ps_launch *launch, ps_lane_group *group, PS_GLOBAL unsigned *counters)
+/* False if there is none left. Claiming a block keeps threads out of each other's cache lines. */
+PS_INLINE bool claim_cases(ps_launch *launch, ps_lane_group *group, PS_GLOBAL unsigned *counters)
 {
     if (group->next >= group->end && !group->found_queue_empty) {
         ps_int count = launch->job->case_count;
@@ -47,7 +39,7 @@ PS_INLINE ps_int claim_case(ps_launch *launch, ps_lane_group *group, PS_GLOBAL u
         group->found_queue_empty = group->next + PS_LANES >= count;
         group->end = group->found_queue_empty ? count : group->next + PS_LANES;
     }
-    return group->next < group->end ? launch->job->first_case + group->next++ : -1;
+    return group->next < group->end;
 }
 
 /* Hands a case the steps that its lane has taken, or the one that it paused in. False if it pauses. */
@@ -97,10 +89,9 @@ PS_FUNCTION unsigned serve_lane(ps_launch *launch, ps_lane_group *group, PS_GLOB
         progress = PS_IS_PAUSED;
     while (progress == PS_IS_FINISHED) {
         if (c->number < 0) {
-            ps_int number = claim_case(launch, group, counters);
-            if (number < 0)
+            if (!claim_cases(launch, group, counters))
                 break;
-            start_case(launch, c, number);
+            start_case(launch, c, launch->job->first_case + group->next++);
             charge(launch, PS_START_WORK);
         }
         progress = advance_case(launch, c);
@@ -120,11 +111,59 @@ PS_FUNCTION unsigned serve_lane(ps_launch *launch, ps_lane_group *group, PS_GLOB
 PS_INLINE void start_group(ps_lane_group *group)
 {
     group->next = group->end = group->found_queue_empty = 0;
+#if PS_HAS_COHORTS
+    group->has_left_cohorts = false;
+#endif
     for (int l = 0; l < PS_LANES; l++) {
         group->cases[l].number = -1;
         group->paused[l].search.point = group->paused[l].search.stop = 0;
     }
 }
+
+PS_INLINE int first_busy_lane(const ps_lane_group *group)
+{
+    int l = 0;
+    while (group->cases[l].number < 0)
+        l++;
+    return l;
+}
+
+#if PS_HAS_COHORTS
+
+/* A pass goes by cohorts until one fails, or is too long for a launch. Returns whether it has cohorts left.
+ */
+PS_FUNCTION bool advance_cohorts(ps_launch *launch, ps_lane_group *group, PS_GLOBAL unsigned *counters,
+                                 ps_lanes *lanes, ps_lane_observers *observers, ps_hot_loop hot_loop)
+{
+    ps_case *leader = &group->cases[0];
+    unsigned finished = 0;
+    bool goes_on = !group->has_left_cohorts && suits_cohorts(launch);
+    lanes->lone = -1;
+    while (goes_on && may_work(launch) && (goes_on = claim_cases(launch, group, counters))) {
+        start_case(launch, leader, launch->job->first_case + group->next);
+        ps_int claimed = group->end - group->next, alike = launch->job->physical_count - leader->physical;
+        int size = (int)(claimed < alike ? claimed : alike);
+        bool fits = cohort_steps(leader) <= (double)launch->budget.steps;
+        if (!fits && finished > 0)
+            break;
+        goes_on = fits && run_cohort(launch, leader, size, lanes, observers, hot_loop);
+        group->next += goes_on ? size : 0;
+        finished += goes_on ? (unsigned)size : 0;
+        charge(launch, PS_LANES * PS_START_WORK);
+    }
+    if (!group->has_left_cohorts)
+        leader->number = -1;
+    group->has_left_cohorts = !goes_on;
+    if (finished > 0)
+        ps_fetch_add(&counters[PS_FINISHED], finished);
+    return goes_on;
+}
+
+#else
+
+#define advance_cohorts(launch, group, counters, lanes, observers, hot_loop) false
+
+#endif
 
 /* Works until the launch's budget is spent. Returns whether the group has cases left. */
 PS_INLINE bool advance_group(ps_launch *launch, ps_lane_group *group, PS_GLOBAL unsigned *counters,
@@ -137,6 +176,8 @@ PS_INLINE bool advance_group(ps_launch *launch, ps_lane_group *group, PS_GLOBAL 
     start_lane_observers(launch, &observers);
     start_lane_turns(&lanes);
     PS_ASSERT(launch->budget.steps > 0 && launch->budget.work > 0);
+    if (advance_cohorts(launch, group, counters, &lanes, &observers, hot_loop))
+        return true;
 
     /* First every lane is loaded. The unflagged ones are served last, to leave their steps with their cases.
      */
@@ -156,10 +197,9 @@ PS_INLINE bool advance_group(ps_launch *launch, ps_lane_group *group, PS_GLOBAL 
             finished += serve_lane(launch, group, counters, &lanes, &observers, l, has_stepped);
             busy_lanes += group->cases[l].number >= 0;
         }
-        ps_int most =
-            launch->budget.steps < PS_MOST_STEPS_UNSERVED ? launch->budget.steps : PS_MOST_STEPS_UNSERVED;
-        if (busy_lanes > 0 && most > 0 && may_work(launch)) {
-            launch->budget.steps -= PS_HOT_LOOP(hot_loop)(launch->job, &lanes, &observers, (int)most);
+        if (busy_lanes > 0 && launch->budget.steps > 0 && may_work(launch)) {
+            lanes.lone = PS_STEPS_LONE_LANES && busy_lanes == 1 ? first_busy_lane(group) : -1;
+            step_for_launch(launch, &lanes, &observers, hot_loop);
             served = FLAGGED_LANES;
         } else if (busy_lanes > 0 && served == FLAGGED_LANES) {
             served = UNFLAGGED_LANES;

@@ -32,15 +32,20 @@ PS_INLINE void set_bounds(const ps_solver *solver, ps_lane_bounds *bounds, int l
     }
 }
 
+PS_INLINE void load_motion(const ps_solver *solver, ps_lanes *lanes, int l)
+{
+    set_lane_model(&lanes->models, l, &solver->model);
+    lanes->needs.drive |= model_is_driven(&solver->model);
+    set_lane(&lanes->states.now, l, solver->body.at.y);
+    set_bounds(solver, &lanes->bounds, l);
+}
+
 PS_INLINE void load_lane(ps_launch *launch, ps_case *c, ps_lanes *lanes, ps_lane_observers *observers, int l)
 {
     ps_solver *solver = &c->solver;
     PS_ASSERT(!solver->is_over && solver->body.at.t < next_halt(solver) && steps_left(solver) > 0);
-    set_lane_model(&lanes->models, l, &solver->model);
-    lanes->needs.drive |= model_is_driven(&solver->model);
+    load_motion(solver, lanes, l);
     need_screen(solver, &lanes->needs);
-    set_lane(&lanes->states.now, l, solver->body.at.y);
-    set_bounds(solver, &lanes->bounds, l);
     load_walls(solver, lanes, l);
     load_lane_observers(launch, lanes, observers, l, c);
     plan_steps(solver, lanes, l, next_observed_time(launch, observers, c));

@@ -9,7 +9,22 @@ PS_INLINE double read_setting(ps_launch *launch, int setting, ps_int index)
     return read_input(launch, &launch->job->settings[setting], index);
 }
 
-/* False for an invalid model. The host marks a parameter as outside its domain by making it infinite. */
+/* The host marks one that is not by making it infinite. */
+PS_INLINE bool is_in_domain(double parameter)
+{
+    return parameter != PS_INFINITY;
+}
+
+/* False for an invalid model. */
+PS_FUNCTION bool begin_motion(const ps_launch *launch, ps_solver *solver, const double *parameters)
+{
+    bool is_valid =
+        model_begin(parameters, launch->job->t_end, &solver->model, &solver->body.at, solver->walls);
+    solver->has_wall = PS_WALLS > 0 && !ps_is_nan(solver->walls[0].position);
+    return is_valid;
+}
+
+/* False for an invalid model. */
 PS_INLINE bool read_case(ps_launch *launch, ps_case *c, ps_int number)
 {
     ps_solver *solver = &c->solver;
@@ -22,10 +37,9 @@ PS_INLINE bool read_case(ps_launch *launch, ps_case *c, ps_int number)
     PS_UNROLL
     for (int i = 0; i < PS_MODEL_PARAMETERS; i++) {
         p[i] = read_input(launch, &launch->job->parameters[i], c->physical);
-        is_allowed &= p[i] != PS_INFINITY;
+        is_allowed &= is_in_domain(p[i]);
     }
-    is_allowed &= model_begin(p, launch->job->t_end, &solver->model, &solver->body.at, solver->walls);
-    solver->has_wall = PS_WALLS > 0 && !ps_is_nan(solver->walls[0].position);
+    is_allowed &= begin_motion(launch, solver, p);
 
     double dt = read_setting(launch, PS_SET_DT, setting), t_end = launch->job->t_end;
     solver->has_dt = !ps_is_nan(dt);

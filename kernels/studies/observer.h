@@ -141,6 +141,14 @@ PS_FUNCTION void report_outcome(ps_launch *launch, ps_case *c)
         solver->is_over = true;
 }
 
+/* Whether report_outcome writes all, from nothing but a case's end. */
+PS_INLINE bool observes_only_ends(const ps_launch *launch)
+{
+    PS_GLOBAL const ps_job *job = launch->job;
+    return job->study != PS_BASIN && job->notes < 0 && !job->is_traced && job->stored_contacts == 0 &&
+           job->stored_sections == 0 && !is_recorded(launch, PS_OUT_LYAPUNOV) && !records_spectrum(launch);
+}
+
 /* While they are, the case must not move. */
 PS_INLINE bool observers_are_behind(const ps_case *c)
 {
