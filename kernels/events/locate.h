@@ -9,14 +9,37 @@
 typedef struct {
     bool left_bounds;                /* false if it has kept clear of them */
     double roots[PS_ROOM(PS_WALLS)]; /* what wall_root would find, or NaN */
+#if PS_FINDS_ROOTS_IN_LANES
+    bool is_complete;          /* no root is NaN, */
+    double at_root[PS_STATES]; /* and this is the state at the first */
+#endif
 } ps_wall_findings;
 
 PS_INLINE ps_wall_findings no_findings(void)
 {
-    ps_wall_findings findings = {true, {0}};
+    ps_wall_findings findings = {.left_bounds = true};
     PS_EACH_WALL (w)
         findings.roots[w] = PS_NAN;
     return findings;
+}
+
+#if PS_FINDS_ROOTS_IN_LANES
+#define knows_first_root(findings) ((findings)->is_complete)
+#else
+#define knows_first_root(findings) false
+#endif
+
+PS_INLINE void cut_at_root(ps_segment *s, int degree, double x, const ps_wall_findings *findings)
+{
+#if PS_FINDS_ROOTS_IN_LANES
+    if (findings->is_complete && x < s->span) {
+        s->end.t = segment_time(s, x);
+        PS_EACH_SCALAR_STATE (i)
+            s->end.y[i] = findings->at_root[i];
+        s->span = x;
+    }
+#endif
+    segment_cut(s, degree, x);
 }
 
 /* Just after a rest, an interpolant may dip into the wall by its own error. That is no root. */
@@ -38,13 +61,13 @@ PS_INLINE double wall_root(const ps_solver *solver, int w, const ps_segment *s, 
 }
 
 /* Cuts the segment at the first root, and gives the walls that have theirs there. */
-PS_INLINE unsigned cut_at_walls(const ps_solver *solver, ps_segment *s, int degree, const double *found,
-                                unsigned *dipped, ps_budget *budget)
+PS_INLINE unsigned cut_at_walls(const ps_solver *solver, ps_segment *s, int degree,
+                                const ps_wall_findings *findings, unsigned *dipped, ps_budget *budget)
 {
     double roots[PS_ROOM(PS_WALLS)], first = PS_INFINITY;
     PS_EACH_WALL (w) {
         bool dips = false;
-        roots[w] = rests_on(solver, w) || wall_is_frozen(solver, w) ? PS_INFINITY : found[w];
+        roots[w] = rests_on(solver, w) || wall_is_frozen(solver, w) ? PS_INFINITY : findings->roots[w];
         if (ps_is_nan(roots[w]))
             roots[w] = wall_root(solver, w, s, degree, &dips, budget);
         first = ps_min(roots[w], first);
@@ -57,7 +80,7 @@ PS_INLINE unsigned cut_at_walls(const ps_solver *solver, ps_segment *s, int degr
         hits |=
             (unsigned)(PS_WALLS == 1 || roots[w] <= fma(PS_SAME_INSTANT, first + s->start.t / s->unit, first))
             << w;
-    segment_cut(s, degree, first);
+    cut_at_root(s, degree, first, findings);
     return hits;
 }
 
@@ -68,6 +91,8 @@ PS_INLINE int screened_roles(int degree)
 {
     return PS_EVENT_GUARD | (degree == PS_ORDER ? PS_SLOPE_KINK : 0);
 }
+
+#define screens_guards(solver) needs_screen(&(solver)->model, screened_roles(PS_DEGREE))
 
 /* Cuts the segment at a guard that comes before the walls that it has hit. False if it was not searched. */
 PS_INLINE bool cut_at_guards(ps_solver *solver, ps_segment *s, int degree, ps_encounter *encounter,
@@ -104,10 +129,17 @@ PS_INLINE bool crosses_event_guard(const ps_solver *solver, const ps_state *at, 
 
 #else
 
+#define screens_guards(solver) false
 #define cut_at_guards(solver, s, degree, encounter, budget) false
 #define crosses_event_guard(solver, at, encounter) false
 
 #endif
+
+PS_INLINE bool locate_reads_interpolant(const ps_solver *solver, const ps_wall_findings *findings)
+{
+    return screens_guards(solver) ||
+           (solver->has_wall && findings->left_bounds && !knows_first_root(findings));
+}
 
 /* Cuts the segment at its first event or kink. A step that has dipped into a wall and ends in it is held
  * there. */
@@ -117,7 +149,7 @@ PS_INLINE void locate(ps_solver *solver, ps_segment *s, int degree, const ps_wal
     unsigned dipped = 0;
     bool looks_at_walls = solver->has_wall && findings->left_bounds;
     if (looks_at_walls)
-        encounter->hits = cut_at_walls(solver, s, degree, findings->roots, &dipped, budget);
+        encounter->hits = cut_at_walls(solver, s, degree, findings, &dipped, budget);
     bool is_searched = cut_at_guards(solver, s, degree, encounter, budget);
     if (looks_at_walls) {
         unsigned touched = walls_in_contact(solver, &s->end);

@@ -10,37 +10,38 @@
 
 #define PS_DOPRI5_SAFE_STEP 0.75 /* errs by 0.75^6/3600 = 5e-5 */
 
-/* The derivative of one state at each stage. */
-typedef struct {
-    double at[STAGES][PS_LANES];
-} stages;
-
-PS_INLINE double weighted_slope(const stages *k, int l, int row)
+/* A stage that is not finite shows in the error, which alone therefore takes the weights of 0. */
+PS_INLINE double weighted_slope(const ps_lane_series *k, int state, int l, int row)
 {
     double sum = 0;
-    PS_UNROLL
+    PS_UNROLL_TERMS
     for (int j = 0; j < STAGES; j++)
-        if (j < row)
-            sum = fma(tableau[row][j], k->at[j][l], sum);
+        if (j < row && (row == ERROR_ROW || tableau[row][j] != 0))
+            sum = fma(tableau[row][j], k->of[state][j][l], sum);
     return sum;
 }
 
-PS_INLINE void dense_output(ps_lane_series *series, int state, const stages *k, int l, double start, double h)
+/* Of the lane's last step. */
+PS_INLINE void dense_output(const ps_lanes *lanes, int state, int l, double *c)
 {
-    double change = h * weighted_slope(k, l, STAGES - 1), bulge = h * weighted_slope(k, l, DENSE_ROW);
-    double first = h * k->at[0][l], last = h * k->at[STAGES - 1][l];
-    series->of[state][0][l] = start;
-    series->of[state][1][l] = first;
-    series->of[state][2][l] = 3 * change - 2 * first - last + bulge;
-    series->of[state][3][l] = first + last - 2 * change - 2 * bulge;
-    series->of[state][4][l] = bulge;
+    const ps_lane_series *k = &lanes->series;
+    double h = lanes->h[l];
+    double change = h * weighted_slope(k, state, l, STAGES - 1),
+           bulge = h * weighted_slope(k, state, l, DENSE_ROW);
+    double first = h * k->of[state][0][l], last = h * k->of[state][STAGES - 1][l];
+    c[0] = lanes->states.before.of[state][l];
+    c[1] = first;
+    c[2] = 3 * change - 2 * first - last + bulge;
+    c[3] = first + last - 2 * change - 2 * bulge;
+    c[4] = bulge;
 }
 
-PS_INLINE double scaled_error(const ps_lanes *lanes, const stages *k, int l, double start)
+PS_INLINE double scaled_error(const ps_lanes *lanes, const ps_lane_series *k, int state, int l, double start,
+                              double end)
 {
-    double end = fma(lanes->h[l], weighted_slope(k, l, STAGES - 1), start);
     double tolerance = fma(lanes->rtol[l], ps_max(fabs(start), fabs(end)), lanes->atol[l]);
-    return lanes->h[l] * weighted_slope(k, l, ERROR_ROW) / tolerance;
+    double error = lanes->h[l] * weighted_slope(k, state, l, ERROR_ROW) / tolerance;
+    return PS_HAS_TURNS ? ps_blend(state_moves(lanes, l, state), error, 0) : error;
 }
 
 /* A subsystem's error is judged on its own states. */
@@ -52,14 +53,22 @@ PS_INLINE double moving_states(const ps_lanes *lanes, int l)
     return PS_HAS_TURNS ? ps_max(count, 1) : PS_STATES;
 }
 
-/* The next step is 0.9·error^(−1/5) times this one, within a factor of 5. */
-PS_INLINE void judge(ps_lanes *lanes, int l, const double *errors)
+PS_INLINE double mean_square_error(const ps_lanes *lanes, const ps_lane_series *k, int l,
+                                   const ps_lane_values *start, const ps_lane_values *end)
 {
-    double squares = errors[PS_STATES - 1] * errors[PS_STATES - 1];
+    double squares = 0;
     PS_UNROLL
-    for (int i = PS_STATES - 2; i >= 0; i--)
-        squares = fma(errors[i], errors[i], squares);
-    double mean_square = squares / moving_states(lanes, l), h = lanes->h[l];
+    for (int i = PS_STATES - 1; i >= 0; i--) {
+        double error = scaled_error(lanes, k, i, l, start->of[i][l], end->of[i][l]);
+        squares = i == PS_STATES - 1 ? error * error : fma(error, error, squares);
+    }
+    return squares / moving_states(lanes, l);
+}
+
+/* The next step is 0.9·error^(−1/5) times this one, within a factor of 5. */
+PS_INLINE void judge(ps_lanes *lanes, int l, double mean_square)
+{
+    double h = lanes->h[l];
     double next = h * ps_min(ps_max(0.9 * rough_exp2(-0.1 * rough_log2(mean_square)), 0.2), 5);
     /* A step of no length cannot be retried; whatever is wrong with it shows in the state. */
     bool accepted = (mean_square <= 1) | (h == 0);
@@ -70,60 +79,90 @@ PS_INLINE void judge(ps_lanes *lanes, int l, const double *errors)
     lanes->t[l] = accepted ? lanes->t[l] : lanes->t0[l];
 }
 
-PS_FUNCTION void dopri5_step(ps_lanes *lanes, ps_lane_states *y, ps_lane_series *series, bool chooses_step)
+PS_INLINE void take_dopri5_stage(ps_lanes *lanes, const ps_lane_values *start, int stage, ps_lane_series *k,
+                                 ps_lane_values *end)
 {
-    stages k[PS_STATES];
+    double forcing[PS_LANES];
+    if (!PS_MODEL_IS_COMPILED) /* whose forcing is the time */
+        lanes_forcing(lanes, nodes[stage], forcing);
+    PS_EACH_LANE {
+        double at[PS_STATES], slopes[PS_STATES];
+        PS_EACH_STATE (i)
+            at[i] = fma(lanes->h[l], weighted_slope(k, i, l, stage), start->of[i][l]);
+        if (stage == STAGES - 1)
+            set_lane(end, l, at);
+        lane_slopes(&lanes->models, l,
+                    PS_MODEL_IS_COMPILED ? fma(nodes[stage], lanes->h[l], lanes->t0[l]) : forcing[l], at,
+                    slopes);
+        PS_EACH_STATE (i)
+            k->of[i][stage][l] = slopes[i];
+    }
+    PS_LANES_IN_MEMORY();
+}
+
+/* The last stage of a step is the first of the next, unless a lane has been loaded or its inputs exchanged.
+ * With a drive, their times could differ by a rounding. */
+PS_INLINE bool knows_first_stage(const ps_lanes *lanes)
+{
+    return !PS_IS_DIVIDED && lanes->are_as_stepped && !lanes->needs.drive;
+}
+
+PS_FUNCTION void dopri5_step(ps_lanes *lanes, ps_lane_states *y, ps_lane_series *k, bool chooses_step)
+{
+    ps_lane_values end;
     if (chooses_step) {
         PS_EACH_LANE {
             aim_lane(lanes, l, lanes->proposal[l]);
         }
     }
-    PS_UNROLL
-    for (int stage = 0; stage < STAGES; stage++) {
-        double forcing[PS_LANES];
-        if (!PS_MODEL_IS_COMPILED) /* whose forcing is the time */
-            lanes_forcing(lanes, nodes[stage], forcing);
+    if (chooses_step && knows_first_stage(lanes)) {
         PS_EACH_LANE {
-            double at[PS_STATES], slopes[PS_STATES];
             PS_EACH_STATE (i)
-                at[i] = fma(lanes->h[l], weighted_slope(&k[i], l, stage), y->now.of[i][l]);
-            lane_slopes(&lanes->models, l,
-                        PS_MODEL_IS_COMPILED ? fma(nodes[stage], lanes->h[l], lanes->t0[l]) : forcing[l], at,
-                        slopes);
-            PS_EACH_STATE (i)
-                k[i].at[stage][l] = slopes[i];
+                k->of[i][0][l] = ps_blend(lanes->rejected[l], k->of[i][0][l], k->of[i][STAGES - 1][l]);
         }
+    } else {
+        take_dopri5_stage(lanes, &y->now, 0, k, &end);
     }
+    PS_UNROLL
+    for (int stage = 1; stage < STAGES; stage++)
+        take_dopri5_stage(lanes, &y->now, stage, k, &end);
     if (chooses_step) {
+        double mean_squares[PS_LANES];
         PS_EACH_LANE {
-            double errors[PS_STATES];
-            PS_EACH_STATE (i) {
-                errors[i] = scaled_error(lanes, &k[i], l, y->now.of[i][l]);
-                if (PS_HAS_TURNS)
-                    errors[i] = ps_blend(state_moves(lanes, l, i), errors[i], 0);
-                dense_output(series, i, &k[i], l, y->now.of[i][l], lanes->h[l]);
-            }
-            judge(lanes, l, errors);
+            mean_squares[l] = mean_square_error(lanes, k, l, &y->now, &end);
         }
+        PS_LANES_IN_MEMORY();
+        PS_EACH_LANE {
+            judge(lanes, l, mean_squares[l]);
+        }
+        PS_LANES_IN_MEMORY();
+        lanes->are_as_stepped = true;
     }
     PS_EACH_LANE {
-        double end[PS_STATES];
-        PS_EACH_STATE (i) {
-            double start = y->now.of[i][l],
-                   moved = fma(lanes->h[l], weighted_slope(&k[i], l, STAGES - 1), start);
-            end[i] = ps_blend(lanes->rejected[l], start, moved);
-        }
-        move_lane(lanes, y, l, end);
+        double kept[PS_STATES];
+        PS_EACH_STATE (i)
+            kept[i] = ps_blend(lanes->rejected[l], y->now.of[i][l], end.of[i][l]);
+        move_lane(lanes, y, l, kept);
+    }
+}
+
+PS_INLINE void keep_dense_output(ps_lanes *lanes, int l)
+{
+    PS_EACH_STATE (i) {
+        double c[PS_DEGREE_OF(PS_DOPRI5) + 1];
+        dense_output(lanes, i, l, c);
+        PS_UNROLL_TERMS
+        for (int k = 0; k <= PS_DEGREE_OF(PS_DOPRI5); k++)
+            lanes->series.of[i][STAGES + k][l] = c[k];
     }
 }
 
 PS_INLINE void dopri5_interpolate(const ps_lanes *lanes, int l, ps_segment *s)
 {
-    s->span = 1;
-    s->unit = lanes->h[l];
     PS_EACH_STATE (i) {
-        if (is_velocity(i))
-            lane_series(&lanes->series, i, PS_DEGREE_OF(PS_DOPRI5), l, s->y[i]);
+        PS_UNROLL_TERMS
+        for (int k = 0; k <= PS_DEGREE_OF(PS_DOPRI5); k++)
+            s->y[i][k] = lanes->series.of[i][STAGES + k][l];
     }
 }
 

@@ -102,7 +102,7 @@ PS_FUNCTION void exact_step(ps_lanes *lanes, ps_lane_states *y, ps_lane_series *
         expand(lanes, y, rows, false);
     if (chooses_step)
         choose_steps(lanes, y, rows);
-    PS_INTERLEAVED (lanes) {
+    PS_EACH_LANE {
         ps_series series;
         double end[PS_STATES];
         get_series(rows, l, &series);
@@ -113,6 +113,10 @@ PS_FUNCTION void exact_step(ps_lanes *lanes, ps_lane_states *y, ps_lane_series *
 
 PS_INLINE void exact_interpolate(const ps_lanes *lanes, int l, ps_segment *s)
 {
+    PS_EACH_STATE (i) {
+        if (!is_velocity(i))
+            lane_series(&lanes->series, i, PS_ORDER, l, s->y[i]);
+    }
     taylor_segment(s);
 }
 

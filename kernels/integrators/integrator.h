@@ -2,8 +2,7 @@
  *
  *   NAME_step            one step of every lane, from the states that it is given
  *   NAME_lane_step       if its step is fixed: that of one lane; Euler's two have only this
- *   NAME_interpolate     completes the segment of a lane's last step; that of `exact` reads only the segment,
- *                        which may have waited for a later launch
+ *   NAME_interpolate     completes the segment of a lane's last step
  *   NAME_linear_step     if its step is fixed: the matrix of one step on a linear equation
  *   PS_NAME_SAFE_STEP    if it is adaptive: times 1/model_rate, a step that suits every solution nearby
  *
@@ -73,6 +72,19 @@ PS_INLINE void integrate_adaptive(ps_lanes *lanes, int integrator, ps_lane_state
 #endif
 }
 
+/* The coefficients of a state that is no velocity, over the lane's last step. */
+PS_INLINE void adaptive_interpolant(const ps_lanes *lanes, int integrator, int state, int l, double *c)
+{
+#if PS_HAS_DOPRI5
+    if (integrator == PS_DOPRI5)
+        dense_output(lanes, state, l, c);
+#endif
+#if PS_HAS_EXACT
+    if (integrator == PS_EXACT)
+        lane_series(&lanes->series, state, PS_ORDER, l, c);
+#endif
+}
+
 #if PS_HAS_EXACT
 #define PS_SAFE_STEP PS_EXACT_SAFE_STEP
 #else
@@ -102,6 +114,15 @@ PS_INLINE void fill_segment(const ps_lanes *lanes, int integrator, int l, ps_seg
         for (int k = 1; k <= PS_DEGREE; k++)
             s->y[i][k] = k <= PS_DEGREE_OF(integrator) ? ps_blend(moves, s->y[i][k], 0) : 0;
     }
+}
+
+/* Before `interpolate`. Most steps of `dopri5` never need their dense output. */
+PS_INLINE void prepare_interpolant(ps_lanes *lanes, int integrator, int l)
+{
+#if PS_HAS_DOPRI5
+    if (integrator == PS_DOPRI5)
+        keep_dense_output(lanes, l);
+#endif
 }
 
 PS_INLINE void interpolate(const ps_lanes *lanes, int integrator, int l, ps_segment *s)

@@ -2,6 +2,7 @@
 #ifndef PS_INTEGRATORS_LANES_H
 #define PS_INTEGRATORS_LANES_H
 
+#include "integrators/dormand_prince.h"
 #include "integrators/kinds.h"
 #include "integrators/segment.h"
 
@@ -28,7 +29,7 @@ typedef struct PS_ALIGNED {
 
 /* Work that at least one lane asks for. Doing it for the others changes none of their results. */
 typedef struct {
-    bool drive, hull, roots;
+    bool drive, hull, roots, macro_points;
     bool screen, screen_of_hull; /* of a compiled model's guards */
 } ps_needs;
 
@@ -37,10 +38,12 @@ typedef struct {
     double low[PS_ROOM(PS_PAIRS)][PS_LANES], high[PS_ROOM(PS_PAIRS)][PS_LANES];
 } ps_lane_bounds;
 
-/* The last step's interpolant: the coefficients of each state. `exact` leaves out the velocities', and adds
- * what limits its step. */
+/* What the last step's interpolant is made of. For `exact` those are the coefficients of each state but the
+ * velocities, and of what limits its step. For `dopri5` they are the slopes of each state at its stages, and
+ * then the coefficients, once prepare_interpolant has made them. */
 typedef struct PS_ALIGNED {
-    double of[PS_STATES + PS_HAS_EXACT * PS_LIMITS][PS_DEGREE + 1][PS_LANES];
+    double of[PS_STATES + PS_HAS_EXACT * PS_LIMITS][PS_HAS_EXACT ? PS_ORDER + 1 : STAGES + PS_DEGREE + 1]
+             [PS_LANES];
 } ps_lane_series;
 
 enum { PS_MAX_NODES_IN_STEP = 3 };
@@ -52,6 +55,7 @@ typedef struct {
     double position[PS_ROOM(PS_WALLS)][PS_LANES];
     double outward[PS_ROOM(PS_WALLS)][PS_LANES]; /* 0 where no root is wanted */
     double root[PS_ROOM(PS_WALLS)][PS_LANES];    /* within the last step; NaN where it is not known */
+    ps_lane_values at_root;                      /* the first of them */
 } ps_lane_walls;
 
 #if PS_IS_DIVIDED
@@ -107,7 +111,8 @@ typedef struct {
     ps_int flagged[PS_LANES]; /* its case needs the scalar code */
     short narrow[PS_LANES];   /* see PS_INTERLEAVED */
     ps_needs needs;
-    int lone; /* the only lane that has a case, or −1 */
+    bool are_as_stepped; /* no lane has been loaded since the last step */
+    int lone;            /* the only lane that has a case, or −1 */
 #if PS_IS_DIVIDED
     double stepping; /* the integrator of the last step */
 #endif
@@ -230,6 +235,22 @@ PS_INLINE bool is_any_set(const ps_int *flags)
     return any != 0;
 }
 
+/* A bit for each lane. Going through its members takes fewer branches than asking each lane. */
+typedef ps_bits ps_lane_set;
+#define PS_ALL_LANES (((ps_lane_set)1 << PS_LANES) - 1)
+
+PS_INLINE ps_lane_set lanes_set_in(const ps_int *flags)
+{
+    ps_lane_set set = 0;
+    _Pragma("GCC unroll 32") for (int l = 0; l < PS_LANES; l++) set |= (ps_lane_set)(flags[l] != 0) << l;
+    return set;
+}
+
+PS_INLINE int first_lane(ps_lane_set set)
+{
+    return PS_LANES == 1 ? 0 : ps_lowest_bit(set);
+}
+
 /* False for NaN. */
 PS_INLINE bool is_within_bounds(const ps_lane_bounds *bounds, int position, int l, double q)
 {
@@ -237,15 +258,18 @@ PS_INLINE bool is_within_bounds(const ps_lane_bounds *bounds, int position, int 
 }
 
 /* Also false for what is not sound. A built-in model's velocity cannot fail before its position. */
+PS_INLINE bool state_is_within_bounds(const ps_lane_bounds *bounds, const ps_lane_values *y, int state, int l)
+{
+    if (model_is_walled[state])
+        return is_within_bounds(bounds, state, l, y->of[state][l]);
+    return !PS_MODEL_IS_COMPILED || fabs(y->of[state][l]) < PS_POSITION_LIMIT;
+}
+
 PS_INLINE bool states_are_within_bounds(const ps_lane_bounds *bounds, const ps_lane_values *y, int l)
 {
     bool is_within = true;
-    PS_EACH_STATE (i) {
-        if (model_is_walled[i])
-            is_within &= is_within_bounds(bounds, i, l, y->of[i][l]);
-        else if (PS_MODEL_IS_COMPILED)
-            is_within &= fabs(y->of[i][l]) < PS_POSITION_LIMIT;
-    }
+    PS_EACH_STATE (i)
+        is_within &= state_is_within_bounds(bounds, y, i, l);
     return is_within;
 }
 

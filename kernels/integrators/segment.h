@@ -20,10 +20,15 @@ PS_INLINE double segment_x(const ps_segment *s, double t)
     return ps_max((t - s->start.t) / s->unit, 0);
 }
 
+PS_INLINE double segment_time(const ps_segment *s, double x)
+{
+    return ps_min(fma(x, s->unit, s->start.t), s->end.t);
+}
+
 PS_INLINE ps_state segment_state(const ps_segment *s, int degree, double x)
 {
     ps_state at;
-    at.t = ps_min(fma(x, s->unit, s->start.t), s->end.t);
+    at.t = segment_time(s, x);
     PS_EACH_SCALAR_STATE (i)
         at.y[i] = polynomial_value(s->y[i], degree, x);
     return at;

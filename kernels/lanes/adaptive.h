@@ -14,6 +14,7 @@
 PS_INLINE void plan_adaptive_steps(ps_solver *solver, ps_lanes *lanes, int l, double flag_time)
 {
     lanes->t[l] = solver->body.at.t;
+    lanes->are_as_stepped = false;
     lanes->stop[l] = next_halt(solver);
     /* Any macro point could be the start of a retry. */
     lanes->flag_time[l] = solver->events == PS_BISECT && !PS_IS_DIVIDED ? 0 : flag_time;
@@ -27,6 +28,7 @@ PS_INLINE void plan_adaptive_steps(ps_solver *solver, ps_lanes *lanes, int l, do
     lanes->atol[l] = solver->atol;
     lanes->macro[l] = solver->macro;
     lanes->last_macro[l] = ps_min(solver->last_macro, solver->grid.count - 1);
+    lanes->needs.macro_points |= lanes->macro[l] < lanes->last_macro[l];
     lanes->dt[l] = solver->grid.dt;
     lanes->shift[l] = solver->grid.shift;
     lanes->lag[l] = solver->grid.lag;
@@ -39,6 +41,7 @@ PS_INLINE void idle_adaptive_lane(ps_lanes *lanes, int l)
     lanes->rtol[l] = lanes->atol[l] = 1;
     lanes->stop[l] = lanes->flag_time[l] = lanes->max_steps[l] = PS_INFINITY;
     lanes->rejected[l] = 0;
+    lanes->are_as_stepped = false;
 }
 
 /* With M bounding its curvature, the position keeps within Mx²/2 of its first tangent and within M·span²/8
@@ -47,7 +50,7 @@ PS_INLINE bool position_hull_is_within_bounds(const ps_lanes *lanes, int integra
 {
     double c[PS_DEGREE + 1], span = integrator == PS_EXACT ? lanes->h[l] : 1,
                              end = lanes->states.now.of[position][l];
-    lane_series(&lanes->series, position, PS_DEGREE_OF(integrator), l, c);
+    adaptive_interpolant(lanes, integrator, position, l, c);
     double sag = curvature_bound(c, PS_DEGREE_OF(integrator), span) * span * span,
            ahead = fma(c[1], span, c[0]);
     double low = lanes->bounds.low[position / 2][l], high = lanes->bounds.high[position / 2][l];
@@ -78,7 +81,9 @@ PS_INLINE bool step_adaptive_lanes(ps_lanes *lanes, int integrator)
 {
     PS_EACH_LANE {
         lanes->t0[l] = lanes->t[l];
-        if (PS_HALTS_AT_MACRO_POINTS) {
+    }
+    if (PS_HALTS_AT_MACRO_POINTS && lanes->needs.macro_points) {
+        PS_EACH_LANE {
             double macro = lanes->macro[l], stop = lanes->stop[l];
             double next = inner_point_time(macro + 1, lanes->lag[l], lanes->shift[l], lanes->dt[l]);
             lanes->macro[l] = lanes->t[l] < stop ? macro : macro + 1;
@@ -90,7 +95,7 @@ PS_INLINE bool step_adaptive_lanes(ps_lanes *lanes, int integrator)
         lanes->left_bounds[l] = !states_are_within_bounds(&lanes->bounds, &lanes->states.now, l);
     }
     if (PS_WALLS > 0 && lanes->needs.hull) {
-        PS_INTERLEAVED (lanes) {
+        PS_EACH_LANE {
             lanes->left_bounds[l] |= !hull_is_within_bounds(lanes, integrator, l);
         }
     }
@@ -111,10 +116,8 @@ PS_INLINE void last_adaptive_step(const ps_lanes *lanes, int integrator, int l, 
     get_lane(&lanes->states.before, l, s->start.y);
     get_lane(&lanes->states.now, l, s->end.y);
     s->is_rest = false;
-    PS_EACH_STATE (i) {
-        if (!is_velocity(i))
-            lane_series(&lanes->series, i, PS_DEGREE_OF(integrator), l, s->y[i]);
-    }
+    s->span = integrator == PS_EXACT ? s->end.t - s->start.t : 1;
+    s->unit = integrator == PS_EXACT ? 1 : lanes->h[l];
 }
 
 /* Brings the case up to the lane's last step, and gives that step. False if it was rejected. */

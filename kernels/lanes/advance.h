@@ -41,11 +41,13 @@ PS_MODEL_SIZED void undergo_event(ps_launch *launch, ps_case *c, const ps_encoun
     observe_event(launch, c, before, encounter, &contacts);
 }
 
-/* Whether follow_step reads more of a fixed step than its ends. */
-PS_INLINE bool reads_interpolant(const ps_launch *launch, const ps_case *c, bool left_bounds)
+/* Whether follow_step reads more of a step than its ends. */
+PS_INLINE bool reads_interpolant(const ps_launch *launch, const ps_case *c, const ps_wall_findings *findings)
 {
-    return PS_GUARDS > 0 || (c->solver.events == PS_LOCATE && c->solver.has_wall && left_bounds) ||
-           observers_read_interpolant(launch, c);
+    const ps_solver *solver = &c->solver;
+    bool is_searched =
+        solver->events == PS_LOCATE ? locate_reads_interpolant(solver, findings) : PS_HAS_EXACT;
+    return PS_IS_DIVIDED || is_searched || observers_read_interpolant(launch, c);
 }
 
 /* Moves the case over a step, or up to the first event in it. False if the search for events has paused, and

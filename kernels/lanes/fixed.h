@@ -134,13 +134,14 @@ PS_INLINE bool bezier_hull_is_within_bounds(const ps_lanes *lanes, int l)
     return (lanes->reach[l] == 0) | is_within;
 }
 
-PS_INLINE void drive_lane(ps_lanes *lanes, int l, int node)
+PS_INLINE void drive_lane(ps_lanes *lanes, int l, int node, int uncounted)
 {
-    double t = fma(lanes->n[l] + PS_NODE(node), lanes->h[l], lanes->origin[l]);
+    double t = fma(lanes->n[l] + (uncounted + PS_NODE(node)), lanes->h[l], lanes->origin[l]);
     lanes->forcing[node][l] = lane_forcing(&lanes->models, l, true, t);
 }
 
-PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator)
+/* `uncounted` steps have been taken since `n` was counted. */
+PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator, int uncounted)
 {
     if (lanes->needs.drive) {
         PS_UNROLL
@@ -148,7 +149,7 @@ PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator)
             if (i > 0 && integrator != PS_RK4)
                 continue;
             PS_INTERLEAVED (lanes) {
-                drive_lane(lanes, l, i);
+                drive_lane(lanes, l, i, uncounted);
             }
         }
     }
@@ -158,19 +159,18 @@ PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator)
 
 /* And flags the lane if it is due or has ended out of bounds. Those of a divided model that are only due are
  * left to lanes/turns.h. */
-PS_INLINE void count_fixed_step(ps_lanes *lanes, int l)
+PS_INLINE void count_fixed_steps(ps_lanes *lanes, int l, int steps)
 {
-    lanes->n[l] += PS_IS_MIXED ? ps_blend(lane_waits(lanes, l), 0, 1) : 1;
+    lanes->n[l] += PS_IS_MIXED ? ps_blend(lane_waits(lanes, l), 0, steps) : steps;
     bool is_within = states_are_within_bounds(&lanes->bounds, &lanes->states.now, l);
     lanes->flagged[l] = !(is_within & (PS_IS_DIVIDED || lanes->n[l] < lanes->last_n[l])) & is_busy(lanes, l);
 }
 
 /* Returns whether any is flagged. */
-PS_INLINE bool step_fixed_lanes(ps_lanes *lanes, int integrator)
+PS_INLINE bool flag_fixed_lanes(ps_lanes *lanes, int uncounted)
 {
-    move_fixed_lanes(lanes, integrator);
     PS_EACH_LANE {
-        count_fixed_step(lanes, l);
+        count_fixed_steps(lanes, l, uncounted);
     }
     bool is_any_flagged = PS_IS_DIVIDED || is_any_set(lanes->flagged);
     PS_LANES_IN_MEMORY();
@@ -180,6 +180,12 @@ PS_INLINE bool step_fixed_lanes(ps_lanes *lanes, int integrator)
         lanes->flagged[l] |= !bezier_hull_is_within_bounds(lanes, l) & !lane_waits(lanes, l);
     }
     return is_any_set(lanes->flagged);
+}
+
+PS_INLINE bool step_fixed_lanes(ps_lanes *lanes, int integrator)
+{
+    move_fixed_lanes(lanes, integrator, 0);
+    return flag_fixed_lanes(lanes, 1);
 }
 
 /* The lane's last step, for `interpolate` to complete. Its times are right but for rounding. */

@@ -5,17 +5,27 @@
 #include "lanes/lockstep.h"
 #include "lanes/lone.h"
 #include "lanes/roots.h"
+#include "lanes/runs.h"
 #include "lanes/screen.h"
 #include "lanes/tangents.h"
 #include "lanes/trace.h"
-#include "lanes/unchecked.h"
 #include "studies/observer.h"
+
+PS_INLINE bool watches_each_step(const ps_lanes *lanes, const ps_lane_observers *observers)
+{
+    return lanes->needs.screen || observes_each_step(observers);
+}
 
 /* Returns whether any is flagged. */
 PS_INLINE bool take_step(PS_GLOBAL const ps_job *job, ps_lanes *lanes, ps_lane_observers *observers,
                          int integrator)
 {
     bool is_any_flagged = step_lanes(lanes, integrator);
+    if (integrator == PS_DOPRI5 && watches_each_step(lanes, observers)) {
+        PS_EACH_LANE {
+            prepare_interpolant(lanes, integrator, l);
+        }
+    }
     bool is_screened = screen_lanes(lanes, integrator);
     is_screened |= step_lane_tangents(lanes, &observers->tangents);
     is_screened |= watch_lanes(job, lanes, &observers->basins);
@@ -30,19 +40,20 @@ PS_FUNCTION int step_until_flagged(PS_GLOBAL const ps_job *job, ps_lanes *lanes,
                                    int most)
 {
     int taken = 0;
+    bool has_flagged = false;
+#if PS_HAS_LOCKSTEP
+    taken = step_in_lockstep(lanes, most, &has_flagged);
+#elif PS_HAS_RUNS
+    bool is_unwatched = !watches_each_step(lanes, observers);
 #if PS_STEPS_LONE_LANES
-    if (lanes->lone >= 0 && !lanes->needs.screen && !observes_each_step(observers))
+    if (is_unwatched && lanes->lone >= 0)
         return step_lone_lane(lanes, most);
 #endif
-#if PS_HAS_LOCKSTEP
-    bool has_flagged;
-    taken = step_in_lockstep(lanes, most, &has_flagged);
+    if (is_unwatched)
+        taken = step_in_runs(lanes, most, &has_flagged);
+#endif
     if (has_flagged || taken >= most)
         return taken;
-#elif PS_HAS_UNCHECKED_RUNS
-    if (!lanes->needs.screen && !observes_each_step(observers))
-        taken = step_unchecked(lanes, most - 1);
-#endif
     for (int steps = taken + 1;; steps++) {
 #if PS_IS_DIVIDED
         choose_integrator(lanes);

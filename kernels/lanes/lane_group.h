@@ -43,7 +43,7 @@ PS_INLINE bool claim_cases(ps_launch *launch, ps_lane_group *group, PS_GLOBAL un
 }
 
 /* Hands a case the steps that its lane has taken, or the one that it paused in. False if it pauses. */
-PS_INLINE bool take_steps(ps_launch *launch, ps_case *c, ps_paused_step *paused, const ps_lanes *lanes,
+PS_INLINE bool take_steps(ps_launch *launch, ps_case *c, ps_paused_step *paused, ps_lanes *lanes,
                           const ps_lane_observers *observers, int l, bool has_stepped)
 {
     ps_segment s;
@@ -59,8 +59,12 @@ PS_INLINE bool take_steps(ps_launch *launch, ps_case *c, ps_paused_step *paused,
             return true;
         }
         findings.left_bounds = has_left_bounds(lanes, l);
-        for (int w = 0; w < PS_WALLS && findings.left_bounds; w++)
-            findings.roots[w] = found_root(lanes, w, l);
+        if (findings.left_bounds)
+            collect_roots(lanes, l, &findings);
+        if (reads_interpolant(launch, c, &findings)) {
+            prepare_interpolant(lanes, stepping_integrator(lanes), l);
+            interpolate(lanes, stepping_integrator(lanes), l, &s);
+        }
 #if PS_PASSES_MACRO_POINTS
     } else if (paused->search.point > 0) {
         s = paused->segment;
@@ -68,8 +72,6 @@ PS_INLINE bool take_steps(ps_launch *launch, ps_case *c, ps_paused_step *paused,
     } else {
         return true;
     }
-    if (PS_HAS_ADAPTIVE || reads_interpolant(launch, c, findings.left_bounds))
-        interpolate(lanes, stepping_integrator(lanes), l, &s);
     if (follow_step(launch, c, &s, &findings, &paused->search))
         return true;
 #if PS_PASSES_MACRO_POINTS
@@ -186,13 +188,9 @@ PS_INLINE bool advance_group(ps_launch *launch, ps_lane_group *group, PS_GLOBAL 
     int busy_lanes = 0;
     for (;;) {
         bool has_stepped = served != EVERY_LANE;
-        int queue[PS_LANES], count = 0; /* made without a branch, which would often be mispredicted */
-        for (int l = 0; l < PS_LANES; l++) {
-            queue[count] = l;
-            count += !has_stepped || (lanes.flagged[l] != 0) == (served == FLAGGED_LANES);
-        }
-        for (int i = 0; i < count; i++) {
-            int l = PS_LANES == 1 ? 0 : queue[i];
+        ps_lane_set waiting = has_stepped ? lanes_set_in(lanes.flagged) : 0;
+        for (waiting ^= served == FLAGGED_LANES ? 0 : PS_ALL_LANES; waiting != 0; waiting &= waiting - 1) {
+            int l = first_lane(waiting);
             busy_lanes -= has_stepped && group->cases[l].number >= 0;
             finished += serve_lane(launch, group, counters, &lanes, &observers, l, has_stepped);
             busy_lanes += group->cases[l].number >= 0;

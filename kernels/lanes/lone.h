@@ -17,9 +17,9 @@ PS_FUNCTION int step_lone_lane(ps_lanes *lanes, int most)
         lanes->flagged[other] = 0;
     while (steps < most && lanes->flagged[l] == 0) {
         for (int i = 0; i < PS_NODE_COUNT && lanes->needs.drive; i++)
-            drive_lane(lanes, l, i);
+            drive_lane(lanes, l, i, 0);
         integrate_fixed_lane(lanes, PS_LAST_INTEGRATOR, &lanes->states, l);
-        count_fixed_step(lanes, l);
+        count_fixed_steps(lanes, l, 1);
         if (PS_WALLS > 0 && lanes->needs.hull)
             lanes->flagged[l] |= !bezier_hull_is_within_bounds(lanes, l);
         steps++;

@@ -4,8 +4,7 @@
 #ifndef PS_LANES_ROOTS_H
 #define PS_LANES_ROOTS_H
 
-#include "events/walls.h"
-#include "integrators/adaptive_lanes.h"
+#include "lanes/driver.h"
 
 #if PS_FINDS_ROOTS_IN_LANES
 
@@ -73,34 +72,59 @@ PS_FUNCTION void search_side_by_side(ps_searches *searches, int count, double *r
         roots[searches->lane[j]] = searches->root[j];
 }
 
-PS_INLINE void find_roots_of_wall(ps_lanes *lanes, int w)
+/* Takes up to PS_SEARCHES of the lanes out of their set. Spare searches repeat the last. */
+PS_INLINE int gather_searches(const ps_lanes *lanes, int w, ps_lane_set *waiting, ps_searches *searches)
 {
-    int candidates[PS_LANES], count = 0, position = model_wall_positions[w];
+    int count = 0, l = 0;
+    for (int j = 0; j < PS_SEARCHES; j++) {
+        l = *waiting != 0 ? first_lane(*waiting) : l;
+        count += *waiting != 0;
+        *waiting &= *waiting - 1;
+        searches->lane[j] = l;
+    }
+    PS_EACH_OF (j, PS_SEARCHES) {
+        int lane = searches->lane[j];
+        double gap[PS_ORDER + 1];
+        ps_segment s;
+        lane_series(&lanes->series, model_wall_positions[w], PS_ORDER, lane, s.y[0]);
+        segment_clearance(&s, 0, PS_ORDER, lanes->walls.position[w][lane], lanes->walls.outward[w][lane],
+                          gap);
+        searches->span[j] = lanes->h[lane];
+        PS_UNROLL
+        for (int k = 0; k <= PS_ORDER; k++)
+            searches->gaps[k][j] = gap[k];
+    }
+    return count;
+}
+
+/* Returns whether it has searched any. */
+PS_INLINE bool find_roots_of_wall(ps_lanes *lanes, int w)
+{
     ps_int is_candidate[PS_LANES];
     PS_EACH_LANE {
-        double start = lanes->series.of[position][0][l] - lanes->walls.position[w][l];
+        double start = lanes->series.of[model_wall_positions[w]][0][l] - lanes->walls.position[w][l];
         is_candidate[l] = (lanes->left_bounds[l] != 0) & (lanes->walls.outward[w][l] * start > 0);
     }
-    if (!is_any_set(is_candidate))
-        return;
-    for (int l = 0; l < PS_LANES; l++) {
-        candidates[count] = l;
-        count += (int)is_candidate[l];
-    }
-    for (int first = 0; first < count; first += PS_SEARCHES) {
+    ps_lane_set candidates = lanes_set_in(is_candidate);
+    for (ps_lane_set waiting = candidates; waiting != 0;) {
         ps_searches searches;
-        int used = count - first < PS_SEARCHES ? count - first : PS_SEARCHES;
-        PS_ROLLED
-        for (int j = 0; j < PS_SEARCHES; j++) {
-            int l = searches.lane[j] = candidates[first + (j < used ? j : 0)];
-            double side = lanes->walls.outward[w][l];
-            searches.span[j] = lanes->h[l];
-            searches.gaps[0][j] = side * (lanes->series.of[position][0][l] - lanes->walls.position[w][l]);
-            PS_UNROLL
-            for (int k = 1; k <= PS_ORDER; k++)
-                searches.gaps[k][j] = side * lanes->series.of[position][k][l];
-        }
-        search_side_by_side(&searches, used, lanes->walls.root[w]);
+        int count = gather_searches(lanes, w, &waiting, &searches);
+        search_side_by_side(&searches, count, lanes->walls.root[w]);
+    }
+    return candidates != 0;
+}
+
+PS_INLINE void find_states_at_roots(ps_lanes *lanes)
+{
+    PS_EACH_LANE {
+        ps_segment s;
+        lane_segment(lanes, PS_EXACT, l, &s);
+        double x = s.span;
+        PS_UNROLL
+        for (int w = 0; w < PS_WALLS; w++)
+            x = ps_blend(lanes->walls.root[w][l] < x, lanes->walls.root[w][l], x);
+        PS_EACH_STATE (i)
+            lanes->walls.at_root.of[i][l] = polynomial_value(s.y[i], PS_ORDER, x);
     }
 }
 
@@ -109,19 +133,32 @@ PS_INLINE void find_roots(ps_lanes *lanes)
 {
     if (!lanes->needs.roots)
         return;
+    bool is_any_searched = false;
     PS_ROLLED
     for (int w = 0; w < PS_WALLS; w++)
-        find_roots_of_wall(lanes, w);
+        is_any_searched |= find_roots_of_wall(lanes, w);
+    if (is_any_searched)
+        find_states_at_roots(lanes);
 }
 
-#define found_root(lanes, w, l) ((lanes)->walls.root[w][l])
+/* For a lane that has left its bounds. */
+PS_INLINE void collect_roots(const ps_lanes *lanes, int l, ps_wall_findings *findings)
+{
+    findings->is_complete = true;
+    PS_EACH_WALL (w) {
+        findings->roots[w] = lanes->walls.root[w][l];
+        findings->is_complete &= !ps_is_nan(findings->roots[w]);
+    }
+    if (findings->is_complete)
+        get_lane(&lanes->walls.at_root, l, findings->at_root);
+}
 
 #else
 
 #define load_walls(solver, lanes, l) ((void)0)
 #define idle_walls(lanes, l) ((void)0)
 #define find_roots(lanes) ((void)0)
-#define found_root(lanes, w, l) PS_NAN
+#define collect_roots(lanes, l, findings) ((void)0)
 
 #endif
 

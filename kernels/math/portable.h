@@ -16,6 +16,7 @@
 #define ps_bits_of as_ulong
 #define ps_from_bits as_double
 #define ps_fetch_add atomic_add
+#define ps_lowest_bit(bits) (63 - (int)clz((bits) & -(bits)))
 #define PS_ASSERT(invariant) ((void)0)
 typedef ulong ps_bits;
 
@@ -29,6 +30,7 @@ typedef ulong ps_bits;
 #define PS_GLOBAL
 #define PS_TABLE static const
 #define ps_fetch_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+#define ps_lowest_bit __builtin_ctzll
 #define PS_ASSERT assert /* in the sanitizer build */
 typedef uint64_t ps_bits;
 

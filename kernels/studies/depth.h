@@ -90,6 +90,7 @@ PS_INLINE void look_at_depth(ps_launch *launch, ps_case *c)
 
 #else
 
+#define has_soft_contacts() false
 #define start_depth(c) ((void)0)
 #define follow_depth(launch, c, s) ((void)0)
 #define open_contact(c, contact, element) ((void)0)

@@ -46,7 +46,8 @@ PS_INLINE void observe_segment(ps_launch *launch, ps_case *c, const ps_segment *
 
 PS_INLINE bool observers_read_interpolant(const ps_launch *launch, const ps_case *c)
 {
-    return launch->job->is_traced || launch->job->study == PS_BASIN || measures_growth(c);
+    return launch->job->is_traced || launch->job->study == PS_BASIN || measures_growth(c) ||
+           has_soft_contacts();
 }
 
 /* In place of its segment. */
