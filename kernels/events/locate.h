@@ -48,7 +48,7 @@ PS_INLINE double wall_root(const ps_solver *solver, int w, const ps_segment *s, 
 {
     double gap[PS_ORDER + 1];
     ps_wall wall = solver->walls[w];
-    segment_clearance(s, model_wall_positions[w], degree, wall.position, wall.outward, gap);
+    polynomial_clearance(s->y[model_wall_positions[w]], degree, wall.position, wall.outward, gap);
     bool starts_on_wall = gap[0] == 0 && !(PS_MODEL_IS_COMPILED && gap[1] < 0);
     /* The pull that has ended a rest is 0 but for rounding. */
     if (PS_MODEL_IS_COMPILED && degree == PS_ORDER && starts_on_wall && gap[1] == 0)
@@ -92,7 +92,7 @@ PS_INLINE int screened_roles(int degree)
     return PS_EVENT_GUARD | (degree == PS_ORDER ? PS_SLOPE_KINK : 0);
 }
 
-#define screens_guards(solver) needs_screen(&(solver)->model, screened_roles(PS_DEGREE))
+#define screens_guards(solver, degree) needs_screen(&(solver)->model, screened_roles(degree))
 
 /* Cuts the segment at a guard that comes before the walls that it has hit. False if it was not searched. */
 PS_INLINE bool cut_at_guards(ps_solver *solver, ps_segment *s, int degree, ps_encounter *encounter,
@@ -129,7 +129,7 @@ PS_INLINE bool crosses_event_guard(const ps_solver *solver, const ps_state *at, 
 
 #else
 
-#define screens_guards(solver) false
+#define screens_guards(solver, degree) false
 #define cut_at_guards(solver, s, degree, encounter, budget) false
 #define crosses_event_guard(solver, at, encounter) false
 
@@ -137,7 +137,7 @@ PS_INLINE bool crosses_event_guard(const ps_solver *solver, const ps_state *at, 
 
 PS_INLINE bool locate_reads_interpolant(const ps_solver *solver, const ps_wall_findings *findings)
 {
-    return screens_guards(solver) ||
+    return screens_guards(solver, PS_DEGREE) ||
            (solver->has_wall && findings->left_bounds && !knows_first_root(findings));
 }
 

@@ -38,7 +38,7 @@ PS_FUNCTION bool skip_macro_points(ps_solver *solver, ps_segment *s, double unti
     double gaps[PS_ROOM(PS_WALLS)][PS_ORDER + 1], bounds[PS_ROOM(PS_WALLS)], stop = search->stop;
     PS_EACH_WALL (w) {
         ps_wall wall = solver->walls[w];
-        segment_clearance(s, model_wall_positions[w], PS_DEGREE, wall.position, wall.outward, gaps[w]);
+        polynomial_clearance(s->y[model_wall_positions[w]], PS_DEGREE, wall.position, wall.outward, gaps[w]);
         bounds[w] = curvature_bound(gaps[w], PS_DEGREE, s->span);
     }
     for (double k = ps_max(search->point, first); k <= last;) {

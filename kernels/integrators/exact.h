@@ -83,7 +83,7 @@ PS_INLINE void choose_steps(ps_lanes *lanes, const ps_lane_states *y, ps_lane_se
         double h = taylor_step_size(m, lanes->t0[l], &series);
         aim_lane(lanes, l, h);
 #if PS_MODEL_IS_COMPILED
-        is_singular[l] = (h < least_step(m, lanes->t0[l])) & (lanes->stop[l] < PS_INFINITY);
+        is_singular[l] = is_singular_step(m, lanes->t0[l], h) & (lanes->stop[l] < PS_INFINITY);
 #endif
     }
 #if PS_MODEL_IS_COMPILED

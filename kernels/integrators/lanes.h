@@ -251,6 +251,18 @@ PS_INLINE int first_lane(ps_lane_set set)
     return PS_LANES == 1 ? 0 : ps_lowest_bit(set);
 }
 
+/* Takes up to `room` lanes out of a set that has some, and returns how many. Spare places repeat the last. */
+PS_INLINE int take_lanes(ps_lane_set *set, int room, int *taken)
+{
+    int count = 0, l = 0;
+    for (int j = 0; j < room; j++) {
+        taken[j] = l = *set != 0 ? first_lane(*set) : l;
+        count += *set != 0;
+        *set &= *set - 1;
+    }
+    return count;
+}
+
 /* False for NaN. */
 PS_INLINE bool is_within_bounds(const ps_lane_bounds *bounds, int position, int l, double q)
 {

@@ -42,16 +42,6 @@ PS_INLINE void segment_cut(ps_segment *s, int degree, double x)
     }
 }
 
-/* The polynomial of side·(state − level). */
-PS_INLINE void segment_clearance(const ps_segment *s, int state, int degree, double level, double side,
-                                 double *clearance)
-{
-    clearance[0] = side * (s->y[state][0] - level);
-    PS_UNROLL
-    for (int k = 1; k <= degree; k++)
-        clearance[k] = side * s->y[state][k];
-}
-
 /* With M bounding its curvature, a state keeps within M·span²/8 of its chord. */
 PS_INLINE ps_ball segment_ball(const ps_segment *s, int state, int degree)
 {

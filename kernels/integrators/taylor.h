@@ -93,6 +93,8 @@ PS_INLINE double least_step(const ps_model *m, double t)
     return ps_max(0x1p-48 * t, ps_min(0x1p-46, 0x1p-30 * m->word[PS_END_TIME_WORD]));
 }
 
+#define is_singular_step(m, t, h) ((h) < least_step(m, t))
+
 /* Under least_step if the series is of no use. */
 PS_INLINE double taylor_step_size(const ps_model *m, double t, const ps_series *series)
 {
@@ -122,6 +124,8 @@ PS_INLINE double first_order_coefficient(const double *y, const double *slopes, 
 }
 
 #else
+
+#define is_singular_step(m, t, h) false
 
 PS_INLINE double taylor_step_size(const ps_model *m, double t, const ps_series *series)
 {
@@ -164,6 +168,21 @@ PS_INLINE void taylor_segment(ps_segment *s)
     }
 }
 
+/* Completes a segment that has its start. */
+PS_INLINE void follow_series(const ps_series *series, double until, ps_segment *s)
+{
+    s->end.t = until;
+    s->is_rest = false;
+    taylor_sum(series, until - s->start.t, s->end.y);
+    PS_EACH_STATE (i) {
+        PS_UNROLL
+        for (int k = 0; k <= PS_ORDER; k++)
+            if (!is_velocity(i))
+                s->y[i][k] = series->of[i][k];
+    }
+    taylor_segment(s);
+}
+
 /* A whole step outside the lanes, with the bits that `exact` has in them. */
 PS_INLINE void taylor_step(const ps_model *m, ps_state start, double stop, ps_segment *s)
 {
@@ -171,7 +190,7 @@ PS_INLINE void taylor_step(const ps_model *m, ps_state start, double stop, ps_se
     taylor_series(m, true, start.t, start.y, &series);
     double h = taylor_step_size(m, start.t, &series);
 #if PS_MODEL_IS_COMPILED
-    if (h < least_step(m, start.t)) {
+    if (is_singular_step(m, start.t, h)) {
         double slopes[PS_STATES];
         model_scalar_slopes(m, start.t, start.y, slopes);
         for (int i = 0; i < PS_STATES; i++)
@@ -181,14 +200,7 @@ PS_INLINE void taylor_step(const ps_model *m, ps_state start, double stop, ps_se
     }
 #endif
     s->start = start;
-    s->end.t = ps_min(start.t + h, stop);
-    s->is_rest = false;
-    taylor_sum(&series, s->end.t - start.t, s->end.y);
-    PS_EACH_SCALAR_STATE (i) {
-        for (int k = 0; k <= PS_ORDER && !is_velocity(i); k++)
-            s->y[i][k] = series.of[i][k];
-    }
-    taylor_segment(s);
+    follow_series(&series, ps_min(start.t + h, stop), s);
 }
 
 #endif

@@ -44,19 +44,12 @@ PS_INLINE void idle_adaptive_lane(ps_lanes *lanes, int l)
     lanes->are_as_stepped = false;
 }
 
-/* With M bounding its curvature, the position keeps within Mx²/2 of its first tangent and within M·span²/8
- * of its chord. The first clears a step that leaves the wall, the second one that passes near it. */
 PS_INLINE bool position_hull_is_within_bounds(const ps_lanes *lanes, int integrator, int position, int l)
 {
-    double c[PS_DEGREE + 1], span = integrator == PS_EXACT ? lanes->h[l] : 1,
-                             end = lanes->states.now.of[position][l];
+    double c[PS_DEGREE + 1], span = integrator == PS_EXACT ? lanes->h[l] : 1;
     adaptive_interpolant(lanes, integrator, position, l, c);
-    double sag = curvature_bound(c, PS_DEGREE_OF(integrator), span) * span * span,
-           ahead = fma(c[1], span, c[0]);
-    double low = lanes->bounds.low[position / 2][l], high = lanes->bounds.high[position / 2][l];
-    bool is_above = ((c[0] >= low) & (ahead - sag / 2 > low)) | (ps_min(c[0], end) - sag / 8 > low);
-    bool is_below = ((c[0] <= high) & (ahead + sag / 2 < high)) | (ps_max(c[0], end) + sag / 8 < high);
-    return is_above & is_below;
+    return keeps_between(c, PS_DEGREE_OF(integrator), span, lanes->states.now.of[position][l],
+                         lanes->bounds.low[position / 2][l], lanes->bounds.high[position / 2][l]);
 }
 
 PS_INLINE bool hull_is_within_bounds(const ps_lanes *lanes, int integrator, int l)

@@ -30,7 +30,7 @@ PS_INLINE bool take_step(PS_GLOBAL const ps_job *job, ps_lanes *lanes, ps_lane_o
     is_screened |= step_lane_tangents(lanes, &observers->tangents);
     is_screened |= watch_lanes(job, lanes, &observers->basins);
     is_screened |= observe_lanes(job, lanes, observers);
-    if (trace_lanes(lanes, &observers->traces) || is_screened)
+    if (trace_lanes(job, lanes, &observers->traces) || is_screened)
         is_any_flagged = PS_IS_DIVIDED || is_any_set(lanes->flagged);
     return is_any_flagged;
 }

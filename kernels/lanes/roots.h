@@ -72,29 +72,16 @@ PS_FUNCTION void search_side_by_side(ps_searches *searches, int count, double *r
         roots[searches->lane[j]] = searches->root[j];
 }
 
-/* Takes up to PS_SEARCHES of the lanes out of their set. Spare searches repeat the last. */
-PS_INLINE int gather_searches(const ps_lanes *lanes, int w, ps_lane_set *waiting, ps_searches *searches)
+PS_INLINE void gather_search(const ps_lanes *lanes, int w, ps_searches *searches, int j)
 {
-    int count = 0, l = 0;
-    for (int j = 0; j < PS_SEARCHES; j++) {
-        l = *waiting != 0 ? first_lane(*waiting) : l;
-        count += *waiting != 0;
-        *waiting &= *waiting - 1;
-        searches->lane[j] = l;
-    }
-    PS_EACH_OF (j, PS_SEARCHES) {
-        int lane = searches->lane[j];
-        double gap[PS_ORDER + 1];
-        ps_segment s;
-        lane_series(&lanes->series, model_wall_positions[w], PS_ORDER, lane, s.y[0]);
-        segment_clearance(&s, 0, PS_ORDER, lanes->walls.position[w][lane], lanes->walls.outward[w][lane],
-                          gap);
-        searches->span[j] = lanes->h[lane];
-        PS_UNROLL
-        for (int k = 0; k <= PS_ORDER; k++)
-            searches->gaps[k][j] = gap[k];
-    }
-    return count;
+    int l = searches->lane[j], position = model_wall_positions[w];
+    double motion[PS_ORDER + 1], gap[PS_ORDER + 1];
+    lane_series(&lanes->series, position, PS_ORDER, l, motion);
+    polynomial_clearance(motion, PS_ORDER, lanes->walls.position[w][l], lanes->walls.outward[w][l], gap);
+    searches->span[j] = lanes->h[l];
+    PS_UNROLL
+    for (int k = 0; k <= PS_ORDER; k++)
+        searches->gaps[k][j] = gap[k];
 }
 
 /* Returns whether it has searched any. */
@@ -108,7 +95,10 @@ PS_INLINE bool find_roots_of_wall(ps_lanes *lanes, int w)
     ps_lane_set candidates = lanes_set_in(is_candidate);
     for (ps_lane_set waiting = candidates; waiting != 0;) {
         ps_searches searches;
-        int count = gather_searches(lanes, w, &waiting, &searches);
+        int count = take_lanes(&waiting, PS_SEARCHES, searches.lane);
+        PS_ROLLED
+        for (int j = 0; j < PS_SEARCHES; j++)
+            gather_search(lanes, w, &searches, j);
         search_side_by_side(&searches, count, lanes->walls.root[w]);
     }
     return candidates != 0;

@@ -11,7 +11,7 @@
 
 PS_INLINE void need_screen(const ps_solver *solver, ps_needs *needs)
 {
-    needs->screen |= has_soft_contacts() || screens_guards(solver);
+    needs->screen |= has_soft_contacts() || screens_guards(solver, PS_DEGREE);
     needs->screen_of_hull |= has_soft_contacts() || solver->events == PS_LOCATE;
 }
 

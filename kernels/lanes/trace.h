@@ -4,6 +4,7 @@
 #define PS_LANES_TRACE_H
 
 #include "lanes/driver.h"
+#include "lanes/reference.h"
 
 #if PS_TRACES_IN_LANES
 
@@ -51,48 +52,62 @@ PS_INLINE void follow_lane_extremes(ps_lanes *lanes, ps_lane_traces *traces, boo
 
 #if PS_COMPARES_IN_LANES
 
-/* No step passes a macro point, so the next to compare is at the start of the step, or not before its end. No
- * event changes that start. */
-PS_INLINE void compare_lanes(ps_lanes *lanes, ps_lane_traces *traces)
+PS_INLINE bool is_compared_state(PS_GLOBAL const ps_job *job, int state)
 {
-    PS_INTERLEAVED (lanes) {
+    bool is_compared = false;
+    for (int i = 0; i < job->compared_count; i++)
+        is_compared |= job->compared[i] == state;
+    return is_compared;
+}
+
+/* No step passes a macro point, so the next to compare is at the start of the step, or not before its end. No
+ * event changes that start. A point with an error that is not finite is compared again by the scalar code. */
+PS_INLINE void compare_lanes(PS_GLOBAL const ps_job *job, ps_lanes *lanes, ps_lane_references *references)
+{
+    double x[PS_LANES];
+    ps_int counts[PS_LANES];
+    PS_EACH_LANE {
         ps_segment s;
         last_step(lanes, PS_LAST_INTEGRATOR, l, &s);
-        double t = inner_point_time(traces->point[l], traces->lag[l], traces->shift[l], traces->dt[l]);
-        t = ps_max(t, 0);
-        double x = ps_max(t - traces->since[l], 0), expected[PS_STATES], errors[PS_STATES];
-        bool is_due = t < fma(0.5, lanes->h[l], s.start.t), is_known = t < traces->until[l];
-        PS_EACH_STATE (i) {
+        double t = compared_time(references, l);
+        bool is_due = t < fma(0.5, lanes->h[l], s.start.t);
+        lanes->flagged[l] |= is_due & !(t < references->until[l]);
+        counts[l] = is_due & (lanes->flagged[l] == 0) & !is_rejected(lanes, l);
+        x[l] = ps_max(t - references->since[l], 0);
+    }
+    PS_EACH_STATE (i) {
+        if (!is_compared_state(job, i))
+            continue;
+        PS_EACH_LANE {
             double c[PS_ORDER + 1];
             PS_UNROLL
             for (int k = 0; k <= PS_ORDER; k++)
-                c[k] = traces->series[i][k][l];
-            expected[i] = polynomial_value(c, PS_ORDER, x);
-            errors[i] = fabs(s.start.y[i] - expected[i]);
-            is_known &= errors[i] < PS_INFINITY;
-        }
-        lanes->flagged[l] |= is_due & !is_known;
-        bool counts = is_due & (lanes->flagged[l] == 0) & !is_rejected(lanes, l);
-        traces->point[l] += ps_blend(counts, 1, 0);
-        PS_EACH_STATE (i) {
-            traces->worst.of[i][l] = ps_max(traces->worst.of[i][l], ps_blend(counts, errors[i], 0));
-            traces->largest.of[i][l] =
-                ps_max(traces->largest.of[i][l], ps_blend(counts, fabs(expected[i]), 0));
+                c[k] = references->series[i][k][l];
+            double expected = polynomial_value(c, PS_ORDER, x[l]);
+            double error = fabs(lanes->states.before.of[i][l] - expected);
+            references->worst.of[i][l] = ps_max(references->worst.of[i][l], ps_blend(counts[l], error, 0));
+            references->largest.of[i][l] =
+                ps_max(references->largest.of[i][l], ps_blend(counts[l], fabs(expected), 0));
+            lanes->flagged[l] |= counts[l] & !(error < PS_INFINITY);
         }
     }
+    PS_EACH_LANE {
+        references->point[l] += ps_blend(counts[l] & (lanes->flagged[l] == 0), 1, 0);
+    }
+    advance_lane_references(job, references);
 }
 
 #else
 
-#define compare_lanes(lanes, traces) ((void)0)
+#define compare_lanes(job, lanes, references) ((void)0)
 
 #endif
 
 /* After all else that flags lanes. Returns whether it may have flagged any. */
-PS_INLINE bool trace_lanes(ps_lanes *lanes, ps_lane_traces *traces)
+PS_INLINE bool trace_lanes(PS_GLOBAL const ps_job *job, ps_lanes *lanes, ps_lane_traces *traces)
 {
     if (traces->has_reference)
-        compare_lanes(lanes, traces);
+        compare_lanes(job, lanes, &traces->references);
     /* Only the interpolants of RK4's other states need the model's equations. */
     if (traces->has_extremes && PS_HAS_RK4 && PS_PAIRS > 0 && traces->has_only_positions)
         follow_lane_extremes(lanes, traces, true);
@@ -103,7 +118,7 @@ PS_INLINE bool trace_lanes(ps_lanes *lanes, ps_lane_traces *traces)
 
 #else
 
-#define trace_lanes(lanes, traces) false
+#define trace_lanes(job, lanes, traces) false
 
 #endif
 

@@ -38,6 +38,15 @@ PS_INLINE ps_point polynomial_point(const double *c, int degree, double x)
     return p;
 }
 
+/* The polynomial of side·(c − level). */
+PS_INLINE void polynomial_clearance(const double *c, int degree, double level, double side, double *clearance)
+{
+    clearance[0] = side * (c[0] - level);
+    PS_UNROLL
+    for (int k = 1; k <= degree; k++)
+        clearance[k] = side * c[k];
+}
+
 /* No second derivative on [0, span] is larger in magnitude. */
 PS_INLINE double curvature_bound(const double *c, int degree, double span)
 {
@@ -46,6 +55,17 @@ PS_INLINE double curvature_bound(const double *c, int degree, double span)
     for (int k = degree; k >= 2; k--)
         bound = fma(bound, span, k * (k - 1) * fabs(c[k]));
     return bound;
+}
+
+/* Whether it is sure to on (0, span], where it comes to `end`. With M bounding its curvature, it keeps within
+ * Mx²/2 of its first tangent and within M·span²/8 of its chord. The first clears one that leaves a bound, the
+ * second one that passes near it. */
+PS_INLINE bool keeps_between(const double *c, int degree, double span, double end, double low, double high)
+{
+    double sag = curvature_bound(c, degree, span) * span * span, ahead = fma(c[1], span, c[0]);
+    bool is_above = ((c[0] >= low) & (ahead - sag / 2 > low)) | (ps_min(c[0], end) - sag / 8 > low);
+    bool is_below = ((c[0] <= high) & (ahead + sag / 2 < high)) | (ps_max(c[0], end) + sag / 8 < high);
+    return is_above & is_below;
 }
 
 /* How far a function that is not negative at `p` must go before it can fall below 0: the first zero of

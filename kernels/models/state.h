@@ -15,6 +15,7 @@
 #define PS_GUARDS 0
 #define PS_KINKS 0
 #define PS_SLOPES_ARE_PLAIN 0
+#define PS_SERIES_IS_SHORT 1
 #define PS_CLOCKS 0
 #define PS_LIMITS 0   /* see integrators/taylor.h */
 #define PS_LATENESS 1 /* see integrators/symplectic_euler.h */

@@ -1,23 +1,17 @@
 /* The part of a case's trace that its lane keeps up, so that most steps need not leave it: the extremes of
- * states, and their errors at the macro points within the reference's last step. See lanes/trace.h. */
+ * states, and their errors. See lanes/trace.h. */
 #ifndef PS_STUDIES_LANE_TRACE_H
 #define PS_STUDIES_LANE_TRACE_H
 
 #include "studies/extremes.h"
-
-/* With many states, that code would take longer to compile than it is likely to save. */
-#define PS_TRACES_IN_LANES (PS_WITH_EXTRAS && !PS_IS_DIVIDED && PS_MODEL_STATES > 0 && PS_STATES <= 12)
-#define PS_COMPARES_IN_LANES (PS_TRACES_IN_LANES && !PS_HAS_EXACT && PS_CLOCKS == 0)
+#include "studies/lane_reference.h"
 
 #if PS_TRACES_IN_LANES
 
 typedef struct PS_ALIGNED {
     ps_lane_values lowest, highest; /* infinite where they are not recorded, so that no step passes them */
 #if PS_COMPARES_IN_LANES
-    ps_lane_values worst, largest; /* since the lane was loaded */
-    double series[PS_STATES][PS_ORDER + 1][PS_LANES];
-    double since[PS_LANES], until[PS_LANES]; /* the reference's step */
-    double point[PS_LANES], lag[PS_LANES], shift[PS_LANES], dt[PS_LANES];
+    ps_lane_references references;
 #endif
     bool has_extremes, has_only_positions, has_reference;
 } ps_lane_traces;
@@ -44,60 +38,6 @@ PS_INLINE void start_lane_traces(const ps_launch *launch, ps_lane_traces *traces
 #define lanes_keep_extremes(traces) ((traces)->has_extremes)
 #define lanes_keep_errors(traces) ((traces)->has_reference)
 
-#if PS_COMPARES_IN_LANES
-
-PS_INLINE void load_reference(ps_lane_traces *traces, int l, const ps_case *c)
-{
-    const ps_reference *reference = &c->reference;
-    PS_EACH_STATE (i) {
-        traces->worst.of[i][l] = traces->largest.of[i][l] = 0;
-        PS_UNROLL
-        for (int k = 0; k <= PS_ORDER; k++)
-            traces->series[i][k][l] = reference->segment.y[i][k];
-    }
-    traces->since[l] = reference->segment.start.t;
-    traces->until[l] = reference->solver.body.at.t;
-    traces->point[l] = reference->is_lost ? PS_INFINITY : reference->point;
-    traces->lag[l] = c->solver.grid.lag;
-    traces->shift[l] = c->solver.grid.shift;
-    traces->dt[l] = c->solver.grid.dt;
-}
-
-PS_INLINE void idle_reference(ps_lane_traces *traces, int l)
-{
-    PS_EACH_STATE (i) {
-        traces->worst.of[i][l] = traces->largest.of[i][l] = 0;
-        PS_UNROLL
-        for (int k = 0; k <= PS_ORDER; k++)
-            traces->series[i][k][l] = 0;
-    }
-    traces->since[l] = traces->until[l] = traces->lag[l] = traces->shift[l] = 0;
-    traces->point[l] = PS_INFINITY;
-    traces->dt[l] = 1;
-}
-
-PS_INLINE void collect_reference(const ps_launch *launch, const ps_lane_traces *traces, int l, ps_case *c)
-{
-    ps_reference *reference = &c->reference;
-    for (int i = 0; i < launch->job->compared_count; i++) {
-        PS_EACH_STATE (state) {
-            if (state != launch->job->compared[i])
-                continue;
-            reference->worst[i] = ps_max(reference->worst[i], traces->worst.of[state][l]);
-            reference->largest[i] = ps_max(reference->largest[i], traces->largest.of[state][l]);
-        }
-    }
-    reference->point = traces->point[l];
-}
-
-#else
-
-#define load_reference(traces, l, c) ((void)0)
-#define idle_reference(traces, l) ((void)0)
-#define collect_reference(launch, traces, l, c) ((void)0)
-
-#endif
-
 PS_INLINE void load_lane_trace(const ps_launch *launch, ps_lane_traces *traces, int l, const ps_case *c)
 {
     if (traces->has_extremes) {
@@ -108,7 +48,7 @@ PS_INLINE void load_lane_trace(const ps_launch *launch, ps_lane_traces *traces, 
         }
     }
     if (traces->has_reference)
-        load_reference(traces, l, c);
+        load_reference(&traces->references, l, c);
 }
 
 PS_INLINE void idle_lane_trace(ps_lane_traces *traces, int l)
@@ -118,7 +58,7 @@ PS_INLINE void idle_lane_trace(ps_lane_traces *traces, int l)
         traces->highest.of[i][l] = PS_INFINITY;
     }
     if (traces->has_reference)
-        idle_reference(traces, l);
+        idle_reference(&traces->references, l);
 }
 
 PS_INLINE void collect_lane_trace(const ps_launch *launch, const ps_lane_traces *traces, int l, ps_case *c)
@@ -130,7 +70,7 @@ PS_INLINE void collect_lane_trace(const ps_launch *launch, const ps_lane_traces 
         }
     }
     if (traces->has_reference)
-        collect_reference(launch, traces, l, c);
+        collect_reference(launch, &traces->references, l, c);
 }
 
 #else

@@ -89,7 +89,7 @@ PS_INLINE void look_for_rotation(ps_launch *launch, ps_case *c, const ps_segment
     c->basin.turn = turn;
     if (model_contraction(c->solver.model) * (s->start.t - laps->t) < 1)
         return;
-    segment_clearance(s, PS_Q, PS_DEGREE, spin * turn * PS_TURN, -spin, left);
+    polynomial_clearance(s->y[PS_Q], PS_DEGREE, spin * turn * PS_TURN, -spin, left);
     int rounds = 0;
     ps_state at = segment_state(s, PS_DEGREE, ps_min(first_root(left, PS_DEGREE, s->span, &rounds), s->span));
     charge(launch, rounds);
