@@ -22,9 +22,16 @@ typedef struct PS_ALIGNED {
     double of[PS_STATES][PS_LANES];
 } ps_lane_values;
 
+/* RK4's interpolant needs those slopes. A GPU would have to hold them in registers, and plain equations are
+ * quicker to evaluate again than to store. */
+#define PS_KEEPS_FIRST_STAGE (PS_HAS_RK4 && PS_LANES > 1 && !PS_SLOPES_ARE_PLAIN && !PS_IS_DIVIDED)
+
 /* Before and after the last step. */
 typedef struct PS_ALIGNED {
     ps_lane_values before, now;
+#if PS_KEEPS_FIRST_STAGE
+    ps_lane_values first_stage;
+#endif
 } ps_lane_states;
 
 /* Work that at least one lane asks for. Doing it for the others changes none of their results. */

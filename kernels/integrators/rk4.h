@@ -42,14 +42,24 @@ typedef struct {
     ps_lane_values k1, k2, k3;
 } rk4_slopes;
 
-PS_INLINE void take_stage(const ps_lanes *lanes, const ps_lane_states *y, int l, int number, rk4_slopes *k)
+#if PS_KEEPS_FIRST_STAGE
+#define first_stage(y, k) (&(y)->first_stage)
+#else
+#define first_stage(y, k) (&(k)->k1)
+#endif
+
+PS_INLINE void take_stage(const ps_lanes *lanes, ps_lane_states *y, int l, int number, rk4_slopes *k)
 {
     double stage[PS_STATES];
     if (number == 1)
         get_lane(&y->now, l, stage);
     else
-        stage_state(&y->now, l, lanes->half_h[l], number == 2 ? &k->k1 : &k->k2, number == 2, stage);
-    store_slopes(lanes, l, number > 1, stage, number == 1 ? &k->k1 : number == 2 ? &k->k2 : &k->k3);
+        stage_state(&y->now, l, lanes->half_h[l], number == 2 ? first_stage(y, k) : &k->k2, number == 2,
+                    stage);
+    store_slopes(lanes, l, number > 1, stage,
+                 number == 1   ? first_stage(y, k)
+                 : number == 2 ? &k->k2
+                               : &k->k3);
 }
 
 PS_INLINE void take_last_stage(const ps_lanes *lanes, ps_lane_states *y, int l, const rk4_slopes *k)
@@ -59,7 +69,8 @@ PS_INLINE void take_last_stage(const ps_lanes *lanes, ps_lane_states *y, int l, 
     lane_slopes(&lanes->models, l, lanes->forcing[2][l], stage, k4);
     PS_EACH_STATE (i) {
         int summed = is_position(i) ? i + PS_V : i;
-        double middle = k->k2.of[summed][l] + k->k3.of[summed][l], first_three = k->k1.of[summed][l] + middle;
+        double middle = k->k2.of[summed][l] + k->k3.of[summed][l],
+               first_three = first_stage(y, k)->of[summed][l] + middle;
         end[i] = is_position(i) ? fma(h, fma(sixth, first_three, y->now.of[summed][l]), y->now.of[i][l])
                                 : fma(sixth, (first_three + middle) + k4[i], y->now.of[i][l]);
     }
@@ -116,7 +127,12 @@ PS_INLINE void hermite(double *c, double change, double first_slope, double last
 PS_INLINE void rk4_interpolate(const ps_lanes *lanes, int l, ps_segment *s)
 {
     double h = lanes->h[l], first[PS_STATES], last[PS_STATES];
+#if PS_KEEPS_FIRST_STAGE
+    PS_EACH_STATE (i)
+        first[i] = is_position(i) ? s->start.y[i + PS_V] : lanes->states.first_stage.of[i][l];
+#else
     lane_slopes(&lanes->models, l, lanes->forcing[0][l], s->start.y, first);
+#endif
     lane_slopes(&lanes->models, l, lanes->forcing[2][l], s->end.y, last);
     PS_EACH_STATE (i)
         hermite(s->y[i], s->end.y[i] - s->start.y[i], h * first[i], h * last[i]);
