@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(pendsweep VERSION 1.0.0 LANGUAGES C
+project(pendsweep VERSION 1.1.0 LANGUAGES C
   DESCRIPTION "Parameter sweeps of pendulum and contact models on OpenCL and OpenMP")
 
 option(PENDSWEEP_TESTS "Build the tests" OFF)

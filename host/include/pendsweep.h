@@ -28,7 +28,7 @@ typedef struct {
     char message[4096]; /* UTF-8, for the user; empty after a success */
 } pendsweep_error;
 
-/* The version of the library that is loaded, such as "1.0.0". */
+/* The version of the library that is loaded, such as "1.1.0". */
 PENDSWEEP_API const char *pendsweep_version(void);
 
 /* A sweep that has been checked. Threads may share one, as long as none overrides or frees it. */
