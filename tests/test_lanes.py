@@ -3,7 +3,8 @@ state take every step there."""
 
 import numpy as np
 import pytest
-from cases import DIVERGED, EVENTS, INTEGRATORS, OK, assert_close, config, uniform, varied
+import xarray as xr
+from cases import DIVERGED, EVENTS, FIXED_STEP, INTEGRATORS, OK, assert_close, config, span, uniform, varied
 from conftest import assert_same_bits
 
 RUNAWAY = """model Runaway
@@ -66,3 +67,57 @@ def test_a_plain_model_diverges_in_the_same_step(sweep):
     assert set(np.unique(unobserved.status)) == {OK, DIVERGED}
     assert len(np.unique(unobserved.steps)) > 50
     assert_scalar_code_agrees(sweep, keys, ["x_min", "z_max"], "sum")
+
+
+def textbook_rk4(slopes, y, times):
+    for t, h in zip(times, np.diff(times), strict=False):
+        k1 = slopes(t, y)
+        k2 = slopes(t + h / 2, y + h / 2 * k1)
+        k3 = slopes(t + h / 2, y + h / 2 * k2)
+        y = y + h / 6 * (k1 + 2 * k2 + 2 * k3 + slopes(t + h, y + h * k3))
+    return y
+
+
+def test_cohorts_take_the_short_steps_at_both_ends(sweep):
+    """531 cases are enough for cohorts, of which each setting's last is not full."""
+    keys = config(
+        0.5,
+        theta0=span(-3, 3, 59),
+        L=span(0.5, 2, 3),
+        drive_amplitude=[0, 1, 2],
+        integrator=FIXED_STEP,
+        dt=[0.04, 0.7],
+        step_phase=[0, 0.25],
+        substeps=[1, 3],
+    )
+    result = assert_scalar_code_agrees(sweep, keys, ["steps", "theta_end", "omega_end"], "energy")
+    ends = result.sel(integrator="rk4", dt=0.04, step_phase=0.25, substeps=1)
+    theta, length, drive = (a.values for a in xr.broadcast(ends.theta0, ends.L, ends.drive_amplitude))
+
+    def slopes(t, y):
+        return np.array([y[1], drive / length**2 * np.cos(t) - 9.81 / length * np.sin(y[0])])
+
+    times = np.array([0, *(0.01 + 0.04 * np.arange(13)), 0.5])
+    expected = textbook_rk4(slopes, np.array([theta, 0 * theta]), times)
+    assert_close(ends.theta_end.transpose("theta0", "L", "drive_amplitude"), expected[0], 1e-13)
+    assert (ends.steps == len(times) - 1).all()
+
+
+@pytest.mark.parametrize("budget", ["40", "100000"])
+def test_a_cohort_with_a_member_that_diverges_is_run_again(sweep, budget):
+    keys = config(3, model=RUNAWAY, gain=span(0, 9, 700), drive=0.1, integrator="rk4", dt=0.1)
+    variables = ["steps", "x_end", "sum_end"]
+    result = sweep(recording(keys, *variables), env={"PENDSWEEP_LAUNCH_BUDGET": budget})
+    assert_same_bits(result, sweep(recording(keys, *variables, "sum_max")).drop_vars("sum_max"))
+    assert (result.status[:100] == OK).all() and (result.status[-100:] == DIVERGED).all()
+
+
+def test_a_lone_case_has_the_bits_that_it_has_among_others(sweep):
+    shared = {"wall": -0.2, "drive_amplitude": 2, "restitution": 0.7, "dt": 0.01, "substeps": 2}
+    starts = span(0.1, 1.1, 64)
+    among = sweep(config(4, theta0=starts, integrator=FIXED_STEP, events=EVENTS, **shared)).isel(theta0=0)
+    for events in EVENTS:
+        alone = sweep(config(4, theta0=0.1, integrator=FIXED_STEP, events=events, **shared))
+        assert (alone.contact_count > 0).all()
+        for name in ("steps", "theta_end", "omega_end", "contact_time"):
+            np.testing.assert_array_equal(alone[name], among[name].sel(events=events), name)

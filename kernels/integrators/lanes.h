@@ -249,7 +249,9 @@ typedef ps_bits ps_lane_set;
 PS_INLINE ps_lane_set lanes_set_in(const ps_int *flags)
 {
     ps_lane_set set = 0;
-    _Pragma("GCC unroll 32") for (int l = 0; l < PS_LANES; l++) set |= (ps_lane_set)(flags[l] != 0) << l;
+    PS_UNROLL_TERMS
+    for (int l = 0; l < PS_LANES; l++)
+        set |= (ps_lane_set)(flags[l] != 0) << l;
     return set;
 }
 

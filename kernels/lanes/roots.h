@@ -30,7 +30,7 @@ PS_INLINE void load_walls(const ps_solver *solver, ps_lanes *lanes, int l)
 PS_INLINE void idle_walls(ps_lanes *lanes, int l)
 {
     PS_EACH_WALL (w)
-        lanes->walls.position[w][l] = lanes->walls.outward[w][l] = 0;
+        lanes->walls.position[w][l] = lanes->walls.outward[w][l] = lanes->walls.root[w][l] = 0;
 }
 
 PS_INLINE void get_gap(const ps_searches *searches, int j, double *gap)

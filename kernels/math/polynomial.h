@@ -9,7 +9,7 @@
 
 /* A CPU's scalar code spends most of a contact in loops over terms, so it unrolls those too. */
 #if defined(PS_GROUP_NAME) && defined(__OPTIMIZE__) && !defined(__clang__)
-#define PS_UNROLL_TERMS _Pragma("GCC unroll 21")
+#define PS_UNROLL_TERMS _Pragma("GCC unroll 32")
 #else
 #define PS_UNROLL_TERMS PS_UNROLL
 #endif

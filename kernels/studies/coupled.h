@@ -86,7 +86,7 @@ PS_INLINE double next_observed_exchange(ps_launch *launch, const ps_case *c)
     if (c->trace.is_on && c->trace.seen.sample > c->trace.first_sample)
         return 0;
 #endif
-    return next_traced_time(launch, c, 0);
+    return next_traced_time(launch, c, false, false);
 }
 
 #endif

@@ -202,7 +202,8 @@ typedef struct PS_ALIGNED {
 /* The step that reaches this time must leave its lane. */
 PS_INLINE double next_observed_time(ps_launch *launch, const ps_lane_observers *observers, const ps_case *c)
 {
-    double traced = next_traced_time(launch, c, &observers->traces);
+    double traced = next_traced_time(launch, c, lanes_keep_extremes(&observers->traces),
+                                     lanes_keep_errors(&observers->traces));
     return watches_cycle(c) ? 0 : ps_min(ps_min(next_mark_time(c), next_basin_time(c)), traced);
 }
 

@@ -93,13 +93,14 @@ PS_CALLED void advance_trace(ps_launch *launch, ps_case *c)
         save_trace(c);
 }
 
-/* Steps that end before this time need not leave their lane to be traced. A divided model has no `traces`. */
-PS_INLINE double next_traced_time(ps_launch *launch, const ps_case *c, const ps_lane_traces *traces)
+/* Steps that end before this time need not leave their lane to be traced. */
+PS_INLINE double next_traced_time(ps_launch *launch, const ps_case *c, bool lane_keeps_extremes,
+                                  bool lane_keeps_errors)
 {
     if (!c->trace.is_on)
         return PS_INFINITY;
-    bool needs_each_step = (c->trace.has_extremes && !lanes_keep_extremes(traces)) ||
-                           (is_recorded(launch, PS_OUT_MAX_STATE_ERROR) && !lanes_keep_errors(traces));
+    bool needs_each_step = (c->trace.has_extremes && !lane_keeps_extremes) ||
+                           (is_recorded(launch, PS_OUT_MAX_STATE_ERROR) && !lane_keeps_errors);
     return needs_each_step ? 0 : sample_time(launch, c);
 }
 
@@ -139,7 +140,7 @@ PS_INLINE void report_trace(ps_launch *launch, const ps_case *c)
 #define save_trace(c) ((void)0)
 #define restore_trace(c) ((void)0)
 #define advance_trace(launch, c) ((void)0)
-#define next_traced_time(launch, c, traces) PS_INFINITY
+#define next_traced_time(launch, c, lane_keeps_extremes, lane_keeps_errors) PS_INFINITY
 #define pad_samples(launch, c) ((void)0)
 #define report_trace(launch, c) ((void)0)
 
