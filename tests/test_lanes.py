@@ -121,3 +121,10 @@ def test_a_lone_case_has_the_bits_that_it_has_among_others(sweep):
         assert (alone.contact_count > 0).all()
         for name in ("steps", "theta_end", "omega_end", "contact_time"):
             np.testing.assert_array_equal(alone[name], among[name].sel(events=events), name)
+
+
+def test_dopri5_reuses_a_stage_at_minus_zero_with_the_same_bits(sweep):
+    """x underflows to −0, and a budget of one step loads the lane anew for each."""
+    model = "model M\nReal x(start = 0), w;\nequation der(x) = -1e-322; der(w) = atan(1/x); end M;"
+    keys = config(1, model=model, integrator="dopri5", dt=1e-3, rtol=1, atol=1)
+    assert_same_bits(sweep(keys), sweep(keys, env={"PENDSWEEP_LAUNCH_BUDGET": "1"}))

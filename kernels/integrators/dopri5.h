@@ -87,8 +87,11 @@ PS_INLINE void take_dopri5_stage(ps_lanes *lanes, const ps_lane_values *start, i
         lanes_forcing(lanes, nodes[stage], forcing);
     PS_EACH_LANE {
         double at[PS_STATES], slopes[PS_STATES];
-        PS_EACH_STATE (i)
-            at[i] = fma(lanes->h[l], weighted_slope(k, i, l, stage), start->of[i][l]);
+        get_lane(start, l, at);
+        PS_EACH_STATE (i) {
+            if (stage > 0) /* adding 0 would lose the sign of −0, which a reused stage has seen */
+                at[i] = fma(lanes->h[l], weighted_slope(k, i, l, stage), at[i]);
+        }
         if (stage == STAGES - 1)
             set_lane(end, l, at);
         lane_slopes(&lanes->models, l,

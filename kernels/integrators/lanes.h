@@ -22,8 +22,8 @@ typedef struct PS_ALIGNED {
     double of[PS_STATES][PS_LANES];
 } ps_lane_values;
 
-/* RK4's interpolant needs those slopes. A GPU would have to hold them in registers, and plain equations are
- * quicker to evaluate again than to store. */
+/* RK4's interpolant needs the slopes of its first stage. A GPU would have to hold them in registers, and
+ * plain equations are quicker to evaluate again than to store. */
 #define PS_KEEPS_FIRST_STAGE (PS_HAS_RK4 && PS_LANES > 1 && !PS_SLOPES_ARE_PLAIN && !PS_IS_DIVIDED)
 
 /* Before and after the last step. */

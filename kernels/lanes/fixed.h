@@ -94,7 +94,7 @@ PS_INLINE void set_lane_plan(ps_lanes *lanes, int l, ps_fixed_plan plan)
     lanes->reach[l] = plan.reach;
 }
 
-/* What it is without a drive. */
+/* A drive replaces these values at each step. */
 PS_INLINE void load_forcing(const ps_solver *solver, ps_lanes *lanes, int l)
 {
     PS_UNROLL_TERMS
@@ -157,8 +157,8 @@ PS_INLINE void move_fixed_lanes(ps_lanes *lanes, int integrator, int uncounted)
     PS_LANES_IN_MEMORY();
 }
 
-/* And flags the lane if it is due or has ended out of bounds. Those of a divided model that are only due are
- * left to lanes/turns.h. */
+/* Also flags the lane, if it is due or has ended out of bounds. Those of a divided model that are only due
+ * are left to lanes/turns.h. */
 PS_INLINE void count_fixed_steps(ps_lanes *lanes, int l, int steps)
 {
     lanes->n[l] += PS_IS_MIXED ? ps_blend(lane_waits(lanes, l), 0, steps) : steps;

@@ -132,8 +132,7 @@ PS_INLINE int first_busy_lane(const ps_lane_group *group)
 
 #if PS_HAS_COHORTS
 
-/* A pass goes by cohorts until one fails, or is too long for a launch. Returns whether it has cohorts left.
- */
+/* A pass goes by cohorts until one fails, or exceeds a whole budget. Returns whether it has any left. */
 PS_FUNCTION bool advance_cohorts(ps_launch *launch, ps_lane_group *group, PS_GLOBAL unsigned *counters,
                                  ps_lanes *lanes, ps_lane_observers *observers, ps_hot_loop hot_loop)
 {

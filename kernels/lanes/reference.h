@@ -30,7 +30,7 @@ PS_INLINE void gather_reference(const ps_lane_references *references, int l, ps_
     }
 }
 
-/* The last step is the scalar code's. */
+/* The step that reaches t_end is left to the scalar code. */
 PS_FUNCTION void step_references(ps_reference_steps *steps, double t_end)
 {
     PS_EACH_OF (j, PS_VECTOR_LANES) {

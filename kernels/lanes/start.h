@@ -9,7 +9,7 @@ PS_INLINE double read_setting(ps_launch *launch, int setting, ps_int index)
     return read_input(launch, &launch->job->settings[setting], index);
 }
 
-/* The host marks one that is not by making it infinite. */
+/* The host marks a parameter as outside its domain by making it infinite. */
 PS_INLINE bool is_in_domain(double parameter)
 {
     return parameter != PS_INFINITY;

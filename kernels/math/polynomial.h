@@ -57,9 +57,9 @@ PS_INLINE double curvature_bound(const double *c, int degree, double span)
     return bound;
 }
 
-/* Whether it is sure to on (0, span], where it comes to `end`. With M bounding its curvature, it keeps within
- * Mx²/2 of its first tangent and within M·span²/8 of its chord. The first clears one that leaves a bound, the
- * second one that passes near it. */
+/* Whether a polynomial that comes to `end` is sure to lie between the bounds on (0, span]. With M bounding
+ * its curvature, it keeps within Mx²/2 of its first tangent and within M·span²/8 of its chord. The first
+ * clears one that leaves a bound, the second one that passes near it. */
 PS_INLINE bool keeps_between(const double *c, int degree, double span, double end, double low, double high)
 {
     double sag = curvature_bound(c, degree, span) * span * span, ahead = fma(c[1], span, c[0]);

@@ -11,7 +11,8 @@
 #define PS_TRACES_IN_LANES (PS_WITH_EXTRAS && !PS_IS_DIVIDED && PS_MODEL_STATES > 0 && PS_STATES <= 12)
 #define PS_COMPARES_IN_LANES (PS_TRACES_IN_LANES && !PS_HAS_EXACT && PS_CLOCKS == 0)
 
-/* So would a long series, or any under OpenCL's compilers. */
+/* Stepping the reference takes a copy of the model's series, which is slow to compile if it is long, or with
+ * OpenCL. */
 #ifdef __OPENCL_VERSION__
 #define PS_STEPS_REFERENCE_IN_LANES 0
 #else
@@ -84,7 +85,7 @@ PS_INLINE void idle_reference(ps_lane_references *references, int l)
 #endif
 }
 
-/* Of the last of them, what compare_state reads. */
+/* Of the reference's newest step, it copies only what compare_state reads. */
 PS_INLINE void collect_reference_steps(const ps_lane_references *references, int l, ps_reference *reference)
 {
 #if PS_STEPS_REFERENCE_IN_LANES
