@@ -106,7 +106,7 @@ PS_INLINE void flag_lanes_at_jumps(ps_lanes *lanes, const ps_lane_tangents *tang
 }
 
 /* Returns whether it may have flagged any. */
-PS_INLINE bool step_lane_tangents(ps_lanes *lanes, ps_lane_tangents *tangents)
+PS_FUNCTION bool step_lane_tangents(ps_lanes *lanes, ps_lane_tangents *tangents)
 {
     ps_int in_use = 0;
     ps_lane_linearisations along;
