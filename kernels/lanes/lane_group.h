@@ -136,28 +136,34 @@ PS_INLINE int first_busy_lane(const ps_lane_group *group)
 PS_FUNCTION bool advance_cohorts(ps_launch *launch, ps_lane_group *group, PS_GLOBAL unsigned *counters,
                                  ps_lanes *lanes, ps_lane_observers *observers, ps_hot_loop hot_loop)
 {
+    if (group->has_left_cohorts || !suits_cohorts(launch))
+        return false;
     ps_case *leader = &group->cases[0];
     unsigned finished = 0;
-    bool goes_on = !group->has_left_cohorts && suits_cohorts(launch);
     lanes->lone = -1;
-    while (goes_on && may_work(launch) && (goes_on = claim_cases(launch, group, counters))) {
+    while (may_work(launch)) {
+        if (!claim_cases(launch, group, counters)) {
+            group->has_left_cohorts = true;
+            break;
+        }
         start_case(launch, leader, launch->job->first_case + group->next);
         ps_int claimed = group->end - group->next, alike = launch->job->physical_count - leader->physical;
         int size = (int)(claimed < alike ? claimed : alike);
         bool fits = cohort_steps(leader) <= (double)launch->budget.steps;
-        if (!fits && finished > 0)
+        if (!fits && finished > 0) /* it may fit the next launch */
             break;
-        goes_on = fits && run_cohort(launch, leader, size, lanes, observers, hot_loop);
-        group->next += goes_on ? size : 0;
-        finished += goes_on ? (unsigned)size : 0;
-        charge(launch, PS_LANES * PS_START_WORK);
+        charge(launch, (ps_int)PS_LANES * PS_START_WORK);
+        if (!fits || !run_cohort(launch, leader, size, lanes, observers, hot_loop)) {
+            group->has_left_cohorts = true;
+            break;
+        }
+        group->next += size;
+        finished += (unsigned)size;
     }
-    if (!group->has_left_cohorts)
-        leader->number = -1;
-    group->has_left_cohorts = !goes_on;
+    leader->number = -1;
     if (finished > 0)
         ps_fetch_add(&counters[PS_FINISHED], finished);
-    return goes_on;
+    return !group->has_left_cohorts;
 }
 
 #else
@@ -187,8 +193,9 @@ PS_INLINE bool advance_group(ps_launch *launch, ps_lane_group *group, PS_GLOBAL 
     int busy_lanes = 0;
     for (;;) {
         bool has_stepped = served != EVERY_LANE;
-        ps_lane_set waiting = has_stepped ? lanes_set_in(lanes.flagged) : 0;
-        for (waiting ^= served == FLAGGED_LANES ? 0 : PS_ALL_LANES; waiting != 0; waiting &= waiting - 1) {
+        ps_lane_set flagged = has_stepped ? lanes_set_in(lanes.flagged) : 0;
+        ps_lane_set waiting = served == FLAGGED_LANES ? flagged : PS_ALL_LANES & ~flagged;
+        for (; waiting != 0; waiting &= waiting - 1) {
             int l = first_lane(waiting);
             busy_lanes -= has_stepped && group->cases[l].number >= 0;
             finished += serve_lane(launch, group, counters, &lanes, &observers, l, has_stepped);
